@@ -1,0 +1,139 @@
+#include "drop_in.h"
+
+#include <structmember.h>
+
+// Leaves `name` alone for None.
+static bool read_name(PyObject *value, const char **name) {
+    if (!value || value == Py_None) return true;
+    if (!is_plain_text(value) || !PyUnicode_IS_ASCII(value)) return false;
+    *name = PyUnicode_DATA(value);
+    return strlen(*name) == (size_t)PyUnicode_GET_LENGTH(value);
+}
+
+static bool names_utf8(const char *name) {
+    return !strcmp(name, "utf-8") || !PyOS_stricmp(name, "utf-8") || !PyOS_stricmp(name, "utf8");
+}
+
+bool read_charset(Config *config, PyObject *encoding, PyObject *errors) {
+    const char *handler = NULL;
+    if (!read_name(encoding, &config->charset) || !read_name(errors, &handler)) return false;
+    if (config->charset && names_utf8(config->charset)) config->charset = NULL;
+    if (handler) {
+        config->encode_errors = config->decode_errors = handler;
+        config->policy = strcmp(handler, "replace") == 0 ? ERRORS_REPLACE : ERRORS_HANDLER;
+    }
+    return true;
+}
+
+// DropIn(function) calls a C function, and can carry the attributes of functools.wraps. A builtin
+// cannot, and its text signature can hold neither a function as a default nor a private parameter
+// that varies by version.
+typedef struct {
+    PyObject_HEAD
+    vectorcallfunc vectorcall;
+    PyObject *function, *attributes;
+} DropIn;
+
+static PyObject *drop_in_call(PyObject *self, PyObject *const *args, size_t nargsf,
+                              PyObject *kwnames) {
+    return PyObject_Vectorcall(((DropIn *)self)->function, args, nargsf, kwnames);
+}
+
+static PyObject *drop_in_new(PyTypeObject *type, PyObject *args, PyObject *Py_UNUSED(kwargs)) {
+    PyObject *function;
+    if (!PyArg_ParseTuple(args, "O!", &PyCFunction_Type, &function)) return NULL;
+    DropIn *self = (DropIn *)type->tp_alloc(type, 0);
+    if (self) self->vectorcall = drop_in_call, self->function = Py_NewRef(function);
+    return (PyObject *)self;
+}
+
+static int drop_in_traverse(PyObject *self, visitproc visit, void *arg) {
+    Py_VISIT(Py_TYPE(self));
+    Py_VISIT(((DropIn *)self)->function);
+    Py_VISIT(((DropIn *)self)->attributes);
+    return 0;
+}
+
+static void drop_in_dealloc(PyObject *self) {
+    PyTypeObject *type = Py_TYPE(self);
+    PyObject_GC_UnTrack(self);
+    Py_XDECREF(((DropIn *)self)->function);
+    Py_XDECREF(((DropIn *)self)->attributes);
+    type->tp_free(self);
+    Py_DECREF(type);
+}
+
+// Being a descriptor makes `inspect` and `help` treat it as a function.
+static PyObject *drop_in_get(PyObject *self, PyObject *Py_UNUSED(instance),
+                             PyObject *Py_UNUSED(owner)) {
+    return Py_NewRef(self);
+}
+
+static PyObject *drop_in_repr(PyObject *self) { return PyObject_Repr(((DropIn *)self)->function); }
+
+static PyObject *drop_in_reduce(PyObject *self, PyObject *Py_UNUSED(unused)) {
+    return PyObject_GetAttrString(self, "__qualname__");
+}
+
+static int add_drop_in_type(PyObject *module) {
+    static PyMemberDef members[] = {
+        {"__vectorcalloffset__", T_PYSSIZET, offsetof(DropIn, vectorcall), READONLY, NULL},
+        {"__dictoffset__", T_PYSSIZET, offsetof(DropIn, attributes), READONLY, NULL},
+        {NULL, 0, 0, 0, NULL},
+    };
+    static PyGetSetDef properties[] = {
+        {"__dict__", PyObject_GenericGetDict, NULL, NULL, NULL},
+        {NULL, NULL, NULL, NULL, NULL},
+    };
+    static PyMethodDef methods[] = {
+        {"__reduce__", drop_in_reduce, METH_NOARGS, NULL},
+        {NULL, NULL, 0, NULL},
+    };
+    static PyType_Slot slots[] = {
+        {Py_tp_new, (void *)drop_in_new},
+        {Py_tp_call, (void *)PyVectorcall_Call},
+        {Py_tp_traverse, (void *)drop_in_traverse},
+        {Py_tp_dealloc, (void *)drop_in_dealloc},
+        {Py_tp_descr_get, (void *)drop_in_get},
+        {Py_tp_repr, (void *)drop_in_repr},
+        {Py_tp_members, members},
+        {Py_tp_getset, properties},
+        {Py_tp_methods, methods},
+        {0, NULL},
+    };
+    static PyType_Spec spec = {"urlcodec._native.DropIn", sizeof(DropIn), 0,
+                               Py_TPFLAGS_DEFAULT | Py_TPFLAGS_HAVE_GC | Py_TPFLAGS_IMMUTABLETYPE |
+                                   Py_TPFLAGS_HAVE_VECTORCALL,
+                               slots};
+    PyObject *type = PyType_FromModuleAndSpec(module, &spec, NULL);
+    int status = type ? PyModule_AddType(module, (PyTypeObject *)type) : -1;
+    Py_XDECREF(type);
+    return status;
+}
+
+// Adds the nine functions to the module. It takes urllib's own now, so that a program may later
+// point urllib's names at ours.
+static PyObject *bind_urllib(PyObject *module, PyObject *args) {
+    State *state = state_of(module);
+    PyObject *urllib;
+    const char *unreserved;
+    if (!PyArg_ParseTuple(args, "Os", &urllib, &unreserved)) return NULL;
+    for (; *unreserved; unreserved++) set_add(&state->unreserved, (uint8_t)*unreserved);
+    for (int name = NAME_quote; name <= NAME_parse_qs; name++)
+        if (!state->urllib[name] &&
+            !(state->urllib[name] = PyObject_GetAttr(urllib, state->names[name])))
+            return NULL;
+    return PyModule_AddFunctions(module, quote_functions) < 0 ||
+                   PyModule_AddFunctions(module, parse_query_functions) < 0 ||
+                   PyModule_AddFunctions(module, urlencode_functions) < 0
+               ? NULL
+               : Py_NewRef(Py_None);
+}
+
+int add_drop_in(PyObject *module) {
+    static PyMethodDef functions[] = {
+        {"bind_urllib", bind_urllib, METH_VARARGS, NULL},
+        {NULL, NULL, 0, NULL},
+    };
+    return add_drop_in_type(module) < 0 ? -1 : PyModule_AddFunctions(module, functions);
+}

@@ -1,0 +1,132 @@
+// The AVX-512 VBMI2 kernel: 64 lanes, with mask registers, masked loads and byte compression.
+#include "kernel.h"
+
+#ifdef HAVE_X86_KERNELS
+#include <immintrin.h>
+
+#define KERNEL avx512_kernel
+#define KERNEL_NAME "avx512"
+#define TARGET ISA("avx512f,avx512bw,avx512vl,avx512vbmi,avx512vbmi2,bmi,bmi2,popcnt")
+#define INLINE ALWAYS_INLINE TARGET
+
+enum { LANES = 64 };
+typedef __m512i Vec;
+typedef __mmask64 Mask;
+typedef uint64_t Bits;
+
+#define vand _mm512_and_si512
+#define vor _mm512_or_si512
+#define vxor _mm512_xor_si512
+#define add _mm512_add_epi8
+#define subtract_saturating _mm512_subs_epu8
+#define maximum _mm512_max_epu8
+#define shift_left16 _mm512_slli_epi16
+#define shift_right16 _mm512_srli_epi16
+#define shift_left32 _mm512_slli_epi32
+#define shift_right32 _mm512_srli_epi32
+#define lookup _mm512_shuffle_epi8
+#define lookup_ascii _mm512_shuffle_epi8
+#define equal _mm512_cmpeq_epi8_mask
+#define disjoint _mm512_testn_epi8_mask
+#define top_bit _mm512_movepi8_mask
+#define ahead(v, n) _mm512_alignr_epi8(_mm512_alignr_epi64(_mm512_setzero_si512(), v, 2), v, n)
+#define behind(previous, v, n) _mm512_alignr_epi8(v, _mm512_alignr_epi64(v, previous, 6), 16 - (n))
+
+INLINE Vec splat(uint8_t byte) { return _mm512_set1_epi8((char)byte); }
+INLINE Vec splat32(uint32_t word) { return _mm512_set1_epi32((int)word); }
+INLINE Vec table(const uint8_t *sixteen) {
+    return _mm512_broadcast_i32x4(_mm_loadu_si128((const __m128i *)sixteen));
+}
+INLINE bool is_zero(Vec v) { return !_mm512_test_epi32_mask(v, v); }
+
+INLINE Mask both(Mask a, Mask b) { return a & b; }
+INLINE Bits bits_of(Mask mask) { return mask; }
+INLINE Mask mask_of(Bits bits) { return bits; }
+INLINE Bits first_lanes(Bits bits, size_t count) { return _bzhi_u64(bits, (unsigned)count); }
+
+INLINE Vec choose(Mask mask, Vec yes, Vec no) { return _mm512_mask_blend_epi8(mask, no, yes); }
+INLINE Vec choose_above16(Vec v, short limit, Vec yes, Vec no) {
+    return _mm512_mask_blend_epi16(_mm512_cmpgt_epi16_mask(v, _mm512_set1_epi16(limit)), no, yes);
+}
+INLINE Vec choose_above32(Vec v, uint32_t limit, Vec yes, Vec no) {
+    return _mm512_mask_blend_epi32(_mm512_cmpgt_epi32_mask(v, splat32(limit)), no, yes);
+}
+
+INLINE Vec widen8_low(Vec v) { return _mm512_cvtepu8_epi16(_mm512_castsi512_si256(v)); }
+INLINE Vec widen8_high(Vec v) { return _mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64(v, 1)); }
+INLINE Vec widen16_low(Vec v) { return _mm512_cvtepu16_epi32(_mm512_castsi512_si256(v)); }
+INLINE Vec widen16_high(Vec v) { return _mm512_cvtepu16_epi32(_mm512_extracti64x4_epi64(v, 1)); }
+
+INLINE Vec load(const uint8_t *src) { return _mm512_loadu_si512(src); }
+INLINE Vec load_rest(const uint8_t *src, size_t at, size_t size) {
+    return _mm512_maskz_loadu_epi8(first_lanes(UINT64_MAX, size - at), src + at);
+}
+
+// Compressing straight to memory is very slow on Zen 4, and zero-masking waits on the old value of
+// its target on Zen 4 and 5. Merging into the source avoids both.
+INLINE Vec pack(Vec v, Bits keep) { return _mm512_mask_compress_epi8(v, keep, v); }
+
+#define EACH4(f, i) f(i), f(i + 1), f(i + 2), f(i + 3)
+#define EACH16(f, i) EACH4(f, i), EACH4(f, i + 4), EACH4(f, i + 8), EACH4(f, i + 12)
+#define EACH64(f, i) EACH16(f, i), EACH16(f, i + 16), EACH16(f, i + 32), EACH16(f, i + 48)
+
+// Indices into two vectors, where 64 and up is the second.
+#define PAIR_LANE(i) ((i) / 2 + (i) % 2 * LANES)
+#define QUAD_LANE(i) ((i) / 4 + (i) % 2 * LANES)
+#define TRIPLE_LANE(i) ((i) % 3 == 0 ? '%' : (i) / 3 + ((i) % 3 - 1) * LANES)
+static const uint8_t PAIRS[] = {EACH64(PAIR_LANE, 0), EACH64(PAIR_LANE, 64)};
+static const uint8_t QUADS[] = {EACH64(QUAD_LANE, 0)};
+static const uint8_t TRIPLES[] = {EACH64(TRIPLE_LANE, 0), EACH64(TRIPLE_LANE, 64),
+                                  EACH64(TRIPLE_LANE, 128)};
+
+INLINE void store_ucs1(uint8_t *dst, Vec low, Bits keep) {
+    _mm512_storeu_si512(dst, pack(low, keep));
+}
+
+INLINE void store_ucs2(uint8_t *dst, Vec low, Vec middle, Bits keep) {
+    low = pack(low, keep), middle = pack(middle, keep);
+    _mm512_storeu_si512(dst, _mm512_permutex2var_epi8(low, load(PAIRS), middle));
+    _mm512_storeu_si512(dst + LANES, _mm512_permutex2var_epi8(low, load(PAIRS + LANES), middle));
+}
+
+INLINE void store_ucs4(uint8_t *dst, Vec low, Vec middle, Vec high, Bits keep) {
+    const Mask first_two = 0x3333333333333333, third = 0x4444444444444444;
+    low = pack(low, keep), middle = pack(middle, keep), high = pack(high, keep);
+    Vec index = load(QUADS);
+    for (unsigned at = 0, size = 4 * count_ones(keep); at < size; at += LANES) {
+        Vec points = _mm512_maskz_permutex2var_epi8(first_two, low, index, middle);
+        _mm512_storeu_si512(dst + at, _mm512_mask_permutexvar_epi8(points, third, index, high));
+        index = add(index, splat(LANES / 4));
+    }
+}
+
+// Writes one third of the 192 spread lanes. 64 is no multiple of three, so each third starts at
+// another point of the pattern ('%', first, second):
+//
+//   part 0   % f s % f s ...    bytes  0 to 21
+//   part 1   f s % f s % ...    bytes 21 to 42
+//   part 2   s % f s % f ...    bytes 42 to 63
+INLINE uint8_t *store_third(uint8_t *dst, Vec first, Vec second, Bits escaped, int part) {
+    const Bits every_third = 0x9249249249249249;
+    const Bits percents = every_third << (3 - part) % 3, seconds = every_third << (2 - part);
+    Bits keep = _pdep_u64(escaped >> (LANES * part + 2) / 3, percents) |
+                _pdep_u64(escaped >> LANES * part / 3, seconds) | ~(percents | seconds);
+    // Lanes outside the mask keep their index, which is '%'.
+    Vec spread =
+        _mm512_mask2_permutex2var_epi8(first, load(TRIPLES + LANES * part), ~percents, second);
+    store_ucs1(dst, spread, keep);
+    return dst + count_ones(keep);
+}
+
+INLINE void store_escaped(uint8_t *dst, Vec first, Vec second, Bits escaped) {
+    dst = store_third(dst, first, second, escaped, 0);
+    dst = store_third(dst, first, second, escaped, 1);
+    store_third(dst, first, second, escaped, 2);
+}
+
+#include "vector_escape.h"
+
+#include "vector_utf8.h"
+
+#include "rows.h"
+#endif

@@ -1,0 +1,38 @@
+// What differs between GCC, Clang and MSVC, and which kernels this target can hold.
+#ifndef URLCODEC_COMPILER_H
+#define URLCODEC_COMPILER_H
+
+#include <stdint.h>
+
+#if defined(__x86_64__) || (defined(_M_X64) && !defined(_M_ARM64EC))
+#define HAVE_X86_KERNELS
+#elif defined(__AARCH64EL__) || defined(_M_ARM64)
+#define HAVE_NEON_KERNEL
+#endif
+
+// clang-cl defines _MSC_VER too, yet needs the attributes.
+#if defined(__GNUC__) || defined(__clang__)
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define NEVER_INLINE __attribute__((noinline))
+#define ISA(features) __attribute__((target(features)))
+#define count_ones(bits) ((unsigned)__builtin_popcountll(bits))
+#define lowest_one(bits) ((unsigned)__builtin_ctzll(bits))
+#else
+#include <intrin.h>
+#define ALWAYS_INLINE static __forceinline
+#define NEVER_INLINE __declspec(noinline)
+#define ISA(features)
+#ifdef _M_ARM64
+#define count_ones(bits) ((unsigned)_CountOneBits64(bits))
+#else
+#define count_ones(bits) ((unsigned)__popcnt64(bits))
+#endif
+ALWAYS_INLINE unsigned lowest_one(uint64_t bits) {
+    unsigned long index;
+    if (_BitScanForward(&index, (unsigned long)bits)) return index;
+    _BitScanForward(&index, (unsigned long)(bits >> 32));
+    return index + 32;
+}
+#endif
+
+#endif

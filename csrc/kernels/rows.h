@@ -1,0 +1,89 @@
+// The loops over rows, and the kernel's table. Every kernel includes this last, so that its own
+// escape_span, unescape_span and find_delimiter are inlined into them.
+#include "syntax.h"
+
+TARGET static size_t escape(const Rules *rules, const uint8_t *src, size_t size, uint8_t *dst) {
+    return escape_span(rules, src, size, dst);
+}
+
+TARGET static Unescaped unescape(const Rules *rules, const uint8_t *src, size_t size,
+                                 uint8_t *dst) {
+    return unescape_span(rules, src, size, dst);
+}
+
+TARGET static void escape_rows(const Rules *shared, const Span *rows, size_t count, uint8_t *dst,
+                               size_t *ends) {
+    const Rules rules = *shared; // a copy that no store can alias stays in registers
+    for (size_t i = 0, end = 0; i < count; i++)
+        ends[i] = end += escape_span(&rules, rows[i].data, rows[i].size, dst + end);
+}
+
+TARGET static unsigned unescape_rows(const Rules *shared, const Span *rows, size_t count,
+                                     uint8_t *dst, size_t *ends, uint8_t *saw) {
+    const Rules rules = *shared;
+    unsigned saw_any = 0;
+    for (size_t i = 0, end = 0; i < count; i++) {
+        Unescaped row = unescape_span(&rules, rows[i].data, rows[i].size, dst + end);
+        ends[i] = end += row.size;
+        saw[i] = (uint8_t)row.saw;
+        saw_any |= row.saw;
+    }
+    return saw_any;
+}
+
+// Where the name of the field at `at` ends, if it decodes to `name`; else NULL.
+INLINE const uint8_t *skip_name(const uint8_t *at, const uint8_t *end, Span name, uint8_t stop) {
+    for (size_t i = 0;; i++) {
+        if (at == end || *at == '=' || *at == '&' || *at == stop) return i == name.size ? at : NULL;
+        int escaped = escape_at(at, end);
+        int byte = escaped >= 0 ? escaped : *at == '+' ? ' ' : *at;
+        if (i == name.size || byte != name.data[i]) return NULL;
+        at += escaped >= 0 ? ESCAPE_SIZE : 1;
+    }
+}
+
+INLINE Span find_param(const Param *param, const AsciiSet *initials, Span url) {
+    const Span missing = {NULL, 0};
+    if (url.size == 0) return missing;
+    const uint8_t *at = url.data, *end = at + url.size;
+    const uint8_t stop = param->bare_query ? '&' : '#'; // a bare query has no fragment
+    if (!param->bare_query) {
+        at = find_delimiter(url, at, '?', NULL, stop);
+        if (at == end || *at++ == '#') return missing;
+    }
+    for (;;) {
+        const uint8_t *after = skip_name(at, end, param->name, stop);
+        if (after && after < end && *after == '=') {
+            after++;
+            return (Span){after, (size_t)(find_delimiter(url, after, '&', NULL, stop) - after)};
+        }
+        if (after && after > at) return (Span){after, 0};
+        at = find_delimiter(url, at, '&', initials, stop);
+        if (at == end || *at++ == '#') return missing;
+    }
+}
+
+TARGET static void find_params(const Param *shared, Span *rows, size_t count) {
+    const Param param = *shared;
+    // Only a field that starts with one of these can match, so the search leaps over the rest.
+    AsciiSet initials = {{0}};
+    uint8_t initial = param.name.size ? param.name.data[0] : '=';
+    if (initial < 0x80) set_add(&initials, initial);
+    if (initial == ' ') set_add(&initials, '+');
+    set_add(&initials, '%');
+    for (size_t i = 0; i < count; i++)
+        rows[i] = find_param(&param, initial < 0x80 ? &initials : NULL, rows[i]);
+}
+
+const Kernel KERNEL = {
+    .name = KERNEL_NAME,
+    .escaped_size = escaped_size,
+    .escape = escape,
+    .unescape = unescape,
+    .to_utf8 = to_utf8,
+    .measure_utf8 = measure_utf8,
+    .from_utf8 = from_utf8,
+    .escape_rows = escape_rows,
+    .unescape_rows = unescape_rows,
+    .find_params = find_params,
+};

@@ -1,0 +1,198 @@
+// The portable kernel, for any CPU and byte order.
+#include <string.h>
+
+#include "syntax.h"
+
+#define KERNEL scalar_kernel
+#define KERNEL_NAME "scalar"
+#define TARGET
+#define INLINE ALWAYS_INLINE
+
+enum { WORD = sizeof(uint64_t) };
+#define EACH_BYTE(byte) (0x0101010101010101u * (uint64_t)(byte))
+
+// The first byte is the lowest. Compilers turn this into one load.
+INLINE uint64_t load_word(const uint8_t *at) {
+    return (uint64_t)at[0] | (uint64_t)at[1] << 8 | (uint64_t)at[2] << 16 | (uint64_t)at[3] << 24 |
+           (uint64_t)at[4] << 32 | (uint64_t)at[5] << 40 | (uint64_t)at[6] << 48 |
+           (uint64_t)at[7] << 56;
+}
+
+// Sets the top bit of the first byte that is `byte`, and of none before it.
+INLINE uint64_t first_equal(uint64_t word, uint8_t byte) {
+    word ^= EACH_BYTE(byte);
+    return (word - EACH_BYTE(1)) & ~word & EACH_BYTE(0x80);
+}
+
+INLINE bool is_ascii_word(const uint8_t *at, const uint8_t *end) {
+    return end - at >= WORD && !(load_word(at) & EACH_BYTE(0x80));
+}
+
+INLINE size_t escape_loop(const Rules *shared, const uint8_t *src, size_t size, bool keep_escapes,
+                          bool write, uint8_t *dst) {
+    const Rules rules = *shared;
+    size_t out = 0;
+    for (size_t at = 0; at < size; at++) {
+        if (keep_escapes && escape_at(src + at, src + size) >= 0) {
+            if (write) memcpy(dst + out, src + at, ESCAPE_SIZE);
+            out += ESCAPE_SIZE, at += ESCAPE_SIZE - 1;
+            continue;
+        }
+        uint8_t byte = src[at];
+        size_t safe = set_has(&rules.safe, byte);
+        if (write) {
+            // Always writing the escape costs less than a branch that text makes hard to predict.
+            uint8_t plain = byte == ' ' ? rules.space : byte;
+            dst[out] = (uint8_t)('%' ^ ((plain ^ '%') & (0 - safe)));
+            dst[out + 1] = HEX_DIGITS[byte >> 4];
+            dst[out + 2] = HEX_DIGITS[byte & 15];
+        }
+        out += ESCAPE_SIZE - 2 * safe;
+    }
+    return out;
+}
+
+INLINE size_t escape_span(const Rules *rules, const uint8_t *src, size_t size, uint8_t *dst) {
+    return rules->keep_escapes ? escape_loop(rules, src, size, true, true, dst)
+                               : escape_loop(rules, src, size, false, true, dst);
+}
+
+static size_t escaped_size(const Rules *rules, const uint8_t *src, size_t size) {
+    return rules->keep_escapes ? escape_loop(rules, src, size, true, false, NULL)
+                               : escape_loop(rules, src, size, false, false, NULL);
+}
+
+INLINE Unescaped unescape_span(const Rules *shared, const uint8_t *src, size_t size, uint8_t *dst) {
+    const Rules rules = *shared;
+    const uint8_t *at = src, *end = src + size, plus = rules.space == '+' ? '+' : '%';
+    uint8_t *out = dst;
+    uint64_t merged = 0;
+    unsigned saw = 0;
+    while (at < end) {
+        if (*at == '%') {
+            int byte = escape_at(at, end);
+            if (byte < 0) saw = SAW_STRAY;
+            if (byte >= 0 && !(rules.protects && set_has(&rules.protect, (uint8_t)byte))) {
+                merged |= *out++ = (uint8_t)byte;
+                at += ESCAPE_SIZE;
+                continue;
+            }
+        } else if (end - at >= WORD && *at != plus) {
+            uint64_t word = load_word(at), stops = first_equal(word, '%') | first_equal(word, plus);
+            size_t plain = stops ? lowest_one(stops) / 8 : WORD;
+            memcpy(out, at, WORD);
+            merged |= word;
+            out += plain, at += plain;
+            continue;
+        }
+        uint8_t byte = *at++;
+        merged |= *out++ = byte == rules.space ? ' ' : byte;
+    }
+    return (Unescaped){(size_t)(out - dst), saw | (merged & EACH_BYTE(0x80) ? SAW_NON_ASCII : 0)};
+}
+
+INLINE const uint8_t *find_delimiter(Span text, const uint8_t *at, uint8_t delimiter,
+                                     const AsciiSet *followers, uint8_t stop) {
+    (void)followers;
+    const uint8_t *end = text.data + text.size;
+    for (; end - at >= WORD; at += WORD) {
+        uint64_t word = load_word(at),
+                 found = first_equal(word, delimiter) | first_equal(word, stop);
+        if (found) return at + lowest_one(found) / 8;
+    }
+    while (at < end && *at != delimiter && *at != stop) at++;
+    return at;
+}
+
+INLINE size_t to_utf8_loop(const void *src, int width, size_t length, uint8_t *dst) {
+    uint8_t *out = dst;
+    for (size_t i = 0; i < length; i++) {
+        uint32_t point = width == 1   ? ((const uint8_t *)src)[i]
+                         : width == 2 ? ((const uint16_t *)src)[i]
+                                      : ((const uint32_t *)src)[i];
+        if (point < 0x80) {
+            *out++ = (uint8_t)point;
+            continue;
+        }
+        if (point < 0x800) {
+            *out++ = (uint8_t)(0xC0 | point >> 6);
+        } else {
+            if (point >> 11 == 0xD800 >> 11) return HAS_SURROGATE;
+            if (point < 0x10000) {
+                *out++ = (uint8_t)(0xE0 | point >> 12);
+            } else {
+                *out++ = (uint8_t)(0xF0 | point >> 18);
+                *out++ = (uint8_t)(0x80 | (point >> 12 & 0x3F));
+            }
+            *out++ = (uint8_t)(0x80 | (point >> 6 & 0x3F));
+        }
+        *out++ = (uint8_t)(0x80 | (point & 0x3F));
+    }
+    return (size_t)(out - dst);
+}
+
+static size_t to_utf8(const void *src, int width, size_t length, uint8_t *dst) {
+    return width == 1   ? to_utf8_loop(src, 1, length, dst)
+           : width == 2 ? to_utf8_loop(src, 2, length, dst)
+                        : to_utf8_loop(src, 4, length, dst);
+}
+
+static TextShape measure_utf8(const uint8_t *src, size_t size) {
+    const TextShape invalid = {0, 0};
+    TextShape shape = {size, 0x7F};
+    for (const uint8_t *at = src, *end = src + size; at < end;) {
+        if (*at < 0x80) {
+            at += is_ascii_word(at, end) ? WORD : 1;
+            continue;
+        }
+        size_t count = sequence_size(*at);
+        if (count == 0 || (size_t)(end - at) < count || !may_follow(at[0], at[1])) return invalid;
+        for (size_t i = 2; i < count; i++)
+            if (!is_continuation(at[i])) return invalid;
+        shape.ceiling |= count == 4 ? 0x10FFFF : *at >= 0xC4 ? 0xFFFF : 0xFF;
+        shape.length -= count - 1;
+        at += count;
+    }
+    return shape;
+}
+
+INLINE void put_point(void *dst, int width, size_t index, uint32_t point) {
+    if (width == 1) ((uint8_t *)dst)[index] = (uint8_t)point;
+    if (width == 2) ((uint16_t *)dst)[index] = (uint16_t)point;
+    if (width == 4) ((uint32_t *)dst)[index] = point;
+}
+
+INLINE void from_utf8_loop(const uint8_t *at, size_t size, int width, void *dst) {
+    size_t length = 0;
+    for (const uint8_t *end = at + size; at < end;) {
+        uint32_t point = *at;
+        if (point < 0x80) {
+            size_t run = is_ascii_word(at, end) ? WORD : 1;
+            for (size_t i = 0; i < run; i++) put_point(dst, width, length++, *at++);
+            continue;
+        }
+        if (point < 0xE0) {
+            point = (point & 0x1F) << 6 | (at[1] & 0x3Fu);
+            at += 2;
+        } else if (point < 0xF0) {
+            point = (point & 0x0F) << 12 | (at[1] & 0x3Fu) << 6 | (at[2] & 0x3Fu);
+            at += 3;
+        } else {
+            point = (point & 0x07) << 18 | (at[1] & 0x3Fu) << 12 | (at[2] & 0x3Fu) << 6 |
+                    (at[3] & 0x3Fu);
+            at += 4;
+        }
+        put_point(dst, width, length++, point);
+    }
+}
+
+static void from_utf8(const uint8_t *src, size_t size, int width, void *dst) {
+    if (width == 1)
+        from_utf8_loop(src, size, 1, dst);
+    else if (width == 2)
+        from_utf8_loop(src, size, 2, dst);
+    else
+        from_utf8_loop(src, size, 4, dst);
+}
+
+#include "rows.h"

@@ -1,0 +1,151 @@
+// Escaping, unescaping and searching, a vector at a time with no branch per byte. Written on the
+// primitives of the kernel that includes it; docs/architecture.md lists them.
+#include "syntax.h"
+
+// An escape is seen whole only if it starts before a vector's last two lanes, so loops that look
+// for escapes step by this much.
+enum { WINDOW_STEP = LANES - 2 };
+
+INLINE Vec low_nibbles(Vec bytes) { return vand(bytes, splat(0x0F)); }
+INLINE Vec high_nibbles(Vec bytes) { return low_nibbles(shift_right16(bytes, 4)); }
+
+INLINE Mask outside(Vec set, Vec bytes) {
+    static const uint8_t ROW_BITS[16] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return disjoint(lookup_ascii(set, bytes), lookup(table(ROW_BITS), high_nibbles(bytes)));
+}
+
+// Gives a hex digit's value in the low nibble, and sets the top bit for hex digits alone. Each
+// nibble scores, and only the pairs in 0-9, A-F and a-f add up to 0x80:
+//
+//   byte    '7'   'b'   'g'   ':'
+//   low     27    42    27    00
+//   high    60    49    49    60
+//   sum     87    8B    70    60
+INLINE Vec hex_scores(Vec bytes) {
+    static const uint8_t LOW[16] = {0x20, 0x41, 0x42, 0x43, 0x44, 0x45, 0x46, 0x27, 0x28, 0x29};
+    static const uint8_t HIGH[16] = {[3] = 0x60, [4] = 0x49, [6] = 0x49};
+    return add(lookup_ascii(table(LOW), bytes), lookup(table(HIGH), high_nibbles(bytes)));
+}
+
+typedef struct {
+    Mask starts; // the '%' of each valid escape
+    Vec values;  // in those lanes, the byte that it stands for
+} Escapes;
+
+INLINE Escapes find_escapes(Vec bytes) {
+    Vec scores = hex_scores(bytes), first = ahead(scores, 1), second = ahead(scores, 2);
+    return (Escapes){both(equal(bytes, splat('%')), top_bit(vand(first, second))),
+                     vor(vand(shift_left16(first, 4), splat(0xF0)), low_nibbles(second))};
+}
+
+// The lanes that hold the digits of the escapes at `starts`. Valid escapes cannot overlap, so all
+// that one window hands to the next is two bits.
+INLINE Bits digit_lanes(Bits starts, Bits *carry) {
+    Bits digits = starts << 1 | starts << 2 | *carry;
+    *carry = digits >> WINDOW_STEP;
+    return digits;
+}
+
+// Escapes the first `count` lanes, or with no `dst` only sizes them. Each byte is spread over
+// three lanes, and the outer two are dropped where it is safe:
+//
+//   bytes   a      /      b
+//   first   a      2      b        the byte if safe, else its high digit
+//   second  1      F      2        its low digit
+//   spread  % a 1  % 2 F  % b 2
+//   result    a    % 2 F    b
+INLINE size_t escape_vector(const Rules *rules, Vec bytes, size_t count, Bits *carry, bool write,
+                            uint8_t *dst) {
+    Mask unsafe = outside(table(rules->safe.columns), bytes);
+    if (carry) {
+        Bits starts = bits_of(find_escapes(bytes).starts);
+        unsafe = both(unsafe, mask_of(~(starts | digit_lanes(starts, carry))));
+    }
+    Bits escaped = first_lanes(bits_of(unsafe), count);
+    if (write) {
+        Vec digits = table((const uint8_t *)HEX_DIGITS);
+        Vec plain = choose(equal(bytes, splat(' ')), splat(rules->space), bytes);
+        Vec first = choose(unsafe, lookup(digits, high_nibbles(bytes)), plain);
+        store_escaped(dst, first, lookup(digits, low_nibbles(bytes)), escaped);
+    }
+    return count + 2 * count_ones(escaped);
+}
+
+INLINE size_t escape_loop(const Rules *shared, const uint8_t *src, size_t size, bool keep_escapes,
+                          bool write, uint8_t *dst) {
+    const Rules rules = *shared;
+    const size_t step = keep_escapes ? WINDOW_STEP : LANES;
+    Bits carried = 0, *carry = keep_escapes ? &carried : NULL;
+    size_t at = 0, out = 0;
+    for (; size - at > LANES; at += step)
+        out += escape_vector(&rules, load(src + at), step, carry, write, write ? dst + out : NULL);
+    return out + escape_vector(&rules, load_rest(src, at, size), size - at, carry, write,
+                               write ? dst + out : NULL);
+}
+
+INLINE size_t escape_span(const Rules *rules, const uint8_t *src, size_t size, uint8_t *dst) {
+    return rules->keep_escapes ? escape_loop(rules, src, size, true, true, dst)
+                               : escape_loop(rules, src, size, false, true, dst);
+}
+
+TARGET static size_t escaped_size(const Rules *rules, const uint8_t *src, size_t size) {
+    return rules->keep_escapes ? escape_loop(rules, src, size, true, false, NULL)
+                               : escape_loop(rules, src, size, false, false, NULL);
+}
+
+typedef struct {
+    uint8_t *out;
+    Bits carry, strays;
+    Vec merged; // every byte written, ORed together
+} Unescaping;
+
+// Unescapes the first `count` lanes. Each escape's value lands on its '%', and its digits go:
+//
+//   bytes   a % 2 F b % z
+//   merged  a / 2 F b % z
+//   result  a /     b % z
+INLINE void unescape_vector(const Rules *rules, Vec bytes, size_t count, Unescaping *state) {
+    Escapes escapes = find_escapes(bytes);
+    Bits percents = bits_of(equal(bytes, splat('%')));
+    state->strays |= first_lanes(percents ^ bits_of(escapes.starts), count);
+    if (rules->protects)
+        escapes.starts =
+            both(escapes.starts, outside(table(rules->protect.columns), escapes.values));
+    Vec plain = choose(equal(bytes, splat(rules->space)), splat(' '), bytes);
+    Vec merged = choose(escapes.starts, escapes.values, plain);
+    Bits keep = first_lanes(~digit_lanes(bits_of(escapes.starts), &state->carry), count);
+    state->merged = vor(state->merged, merged);
+    store_ucs1(state->out, merged, keep);
+    state->out += count_ones(keep);
+}
+
+INLINE Unescaped unescape_span(const Rules *shared, const uint8_t *src, size_t size, uint8_t *dst) {
+    const Rules rules = *shared;
+    Unescaping state = {dst, 0, 0, splat(0)};
+    size_t at = 0;
+    for (; size - at > LANES; at += WINDOW_STEP)
+        unescape_vector(&rules, load(src + at), WINDOW_STEP, &state);
+    unescape_vector(&rules, load_rest(src, at, size), size - at, &state);
+    return (Unescaped){(size_t)(state.out - dst),
+                       (state.strays ? SAW_STRAY : 0u) |
+                           (bits_of(top_bit(state.merged)) ? SAW_NON_ASCII : 0u)};
+}
+
+INLINE Bits delimiter_lanes(Vec bytes, uint8_t delimiter, const AsciiSet *followers, uint8_t stop) {
+    Bits found = bits_of(equal(bytes, splat(delimiter)));
+    if (followers) found &= ~(bits_of(outside(table(followers->columns), bytes)) >> 1);
+    return found | (stop == delimiter ? 0 : bits_of(equal(bytes, splat(stop))));
+}
+
+// The first `delimiter` or `stop` from `from` on, or the end of `text`. It may pass over a
+// delimiter whose next byte is not among `followers`.
+INLINE const uint8_t *find_delimiter(Span text, const uint8_t *from, uint8_t delimiter,
+                                     const AsciiSet *followers, uint8_t stop) {
+    size_t at = (size_t)(from - text.data);
+    for (; text.size - at > LANES; at += LANES) {
+        Bits found = delimiter_lanes(load(text.data + at), delimiter, followers, stop);
+        if (found) return text.data + at + lowest_one(found);
+    }
+    Bits found = delimiter_lanes(load_rest(text.data, at, text.size), delimiter, followers, stop);
+    return text.data + (found ? at + lowest_one(found) : text.size);
+}
