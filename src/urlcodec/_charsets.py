@@ -136,9 +136,7 @@ class CharsetDecoder:
             written, used = run[starts[first] : starts[end]], starts[end]
             if text is None and settings.refuses_faults:
                 raise invalid_text(written, settings.encoding, starts[first])
-            if text is None and settings.errors != "keep":
-                text = data[first:end].decode(settings.encoding, settings.errors)
-            elif text is None:
+            if text is None:
                 text = written.replace("+", " ") if settings.plus else written
             elif len(written) == 3 and end - first == 1 and data[first] in settings.protect:
                 text = written
@@ -146,7 +144,7 @@ class CharsetDecoder:
         return "".join(pieces), used
 
     def _characters(self, data: bytes, final: bool) -> Iterator[tuple[int, int, str | None]]:
-        """(start, end, text) for each character, with no text for each fault."""
+        """(start, end, text) for each character, with no text for a fault left to us."""
         self._decoder.errors = "strict"
         try:
             first = end = 0
@@ -156,13 +154,21 @@ class CharsetDecoder:
                     text = self._decoder.decode(data[end - 1 : end], final and end == len(data))
                 except UnicodeError as error:
                     self._drop_pending()
-                    text, end = None, first + getattr(error, "end", 1)
+                    text, end = self._handle(data, first, first + getattr(error, "end", 1))
                 if not self._decoder.getstate()[0]:
                     yield first, end, text
                     first = end
             self._drop_pending()
         finally:
             self._decoder.errors = self._settings.decode_errors
+
+    def _handle(self, data: bytes, start: int, end: int) -> tuple[str | None, int]:
+        """What stands for a fault, and where to go on."""
+        if self._settings.errors in OWN_POLICIES:
+            return None, end
+        error = UnicodeDecodeError(self._settings.encoding, data, start, end, "invalid sequence")
+        text, resume = codecs.lookup_error(self._settings.errors)(error)
+        return str(text), min(max(resume, start + 1), len(data))
 
     def _byte_of(self, token: str) -> int:
         if len(token) == 3:

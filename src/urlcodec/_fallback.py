@@ -20,7 +20,7 @@ _split_escapes = re.compile(ESCAPE.pattern.encode()).split
 class Codec:
     """Converts whole values, and hands the rest to the methods that URLEncoder adds."""
 
-    __slots__ = ("_byte_of", "_direct", "_rules", "_written_as")
+    __slots__ = ("_byte_of", "_rules", "_written_as")
 
     _encode_any: Any
     _decode_any: Any
@@ -31,7 +31,6 @@ class Codec:
         if hasattr(self, "_rules"):
             raise TypeError("a URLEncoder cannot be changed")
         self._rules = settings
-        self._direct = direct
         self._written_as = _ESCAPE_OF.copy()
         for byte in settings.safe:
             self._written_as[byte] = chr(byte)
@@ -46,13 +45,13 @@ class Codec:
 
     def encode(self, src: Any, offset: Any = 0, length: Any = None, dst: Any = None) -> Any:
         """Percent-encode `length` items of `src` from `offset` on; see Encoder.encode."""
-        if type(src) is str and offset == 0 and length is None and dst is None:
+        if type(src) is str and length is dst is None and type(offset) is int and not offset:
             return self._encode(src)
         return self._encode_any(src, offset, length, dst)
 
     def decode(self, src: Any, offset: Any = 0, length: Any = None, dst: Any = None) -> Any:
         """Percent-decode `length` items of `src` from `offset` on; see Encoder.decode."""
-        if type(src) is str and offset == 0 and length is None and dst is None:
+        if type(src) is str and length is dst is None and type(offset) is int and not offset:
             return self._decode(src)
         return self._decode_any(src, offset, length, dst)
 

@@ -20,7 +20,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _INTERRUPTED
     except BrokenPipeError:
         _discard_output()
-    except InputError as error:
+    except (InputError, UnicodeError) as error:  # the latter from a handler that gives up
         return _fail(str(error))
     except MemoryError:
         return _fail("out of memory")

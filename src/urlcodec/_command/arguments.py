@@ -10,6 +10,7 @@ from .._options import Options
 from .._types import OptionArguments
 
 _PRESETS = ("component", "rfc3986", "form", "path", "uri")
+_POLICIES = ("strict", "keep", "null", "replace", "ignore", "backslashreplace", "surrogateescape")
 _EXAMPLES = """\
 examples:
   urlcodec encode "a b/c"                 arguments, one result a line
@@ -99,4 +100,10 @@ def _add_option_flags(command: argparse.ArgumentParser, preset: str, errors: str
     add("--keep-escapes", action=switch, help="leave valid escapes alone in encoding")
     add("--protect", metavar="CHARS", help="characters whose escapes decoding leaves as written")
     add("--encoding", metavar="NAME", help="character set of the escaped bytes (default: utf-8)")
-    add("--errors", default=errors, help=f"strict, keep, replace, ... (default: {errors})")
+    add(
+        "--errors",
+        choices=_POLICIES,
+        default=errors,
+        metavar="POLICY",
+        help=f"{', '.join(_POLICIES)} (default: {errors})",
+    )

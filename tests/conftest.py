@@ -1,0 +1,54 @@
+"""Runs each test that takes `uc` once for each kernel, and once for the fallback."""
+
+import importlib
+import os
+import random
+import sys
+
+import pytest
+
+import urlcodec
+
+
+def pytest_addoption(parser):
+    parser.addoption("--slow", action="store_true", help="also run the tests marked slow")
+
+
+def pytest_report_header():
+    return f"urlcodec kernels: {', '.join(KERNELS)} ({os.path.dirname(urlcodec.__file__)})"
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--slow"):
+        for item in items:
+            if item.get_closest_marker("slow"):
+                item.add_marker(pytest.mark.skip(reason="needs --slow"))
+
+
+KERNELS = [urlcodec.kernel()] if os.environ.get("URLCODEC_KERNEL") else urlcodec.available_kernels()
+
+
+@pytest.fixture(scope="session", params=KERNELS)
+def uc(request):
+    """The package, imported afresh on one kernel. Child processes get the same kernel."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("URLCODEC_KERNEL", request.param)
+        for name in [name for name in sys.modules if name.partition(".")[0] == "urlcodec"]:
+            del sys.modules[name]
+        package = importlib.import_module("urlcodec")
+        importlib.import_module("urlcodec.parse")
+        assert package.kernel() == request.param
+        yield package
+
+
+@pytest.fixture
+def compiled(uc):
+    """Like `uc`, for what only the C extension promises."""
+    if uc.kernel() == "python":
+        pytest.skip("needs the C extension")
+    return uc
+
+
+@pytest.fixture
+def rng(request):
+    return random.Random(request.node.originalname)

@@ -1,0 +1,44 @@
+"""An Atheris target: urlcodec.parse against urllib.parse, and query_param against the oracle."""
+
+import random
+import sys
+import urllib.parse
+from pathlib import Path
+
+import atheris
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+import oracle
+import parse_calls
+
+import urlcodec
+import urlcodec.parse
+
+NAMES = [name for name in parse_calls.PARAMETERS if name != "urlencode"]
+
+
+def compare(name, args, kwargs):
+    ours = parse_calls.outcome(urlcodec.parse, name, args, kwargs)
+    assert ours == parse_calls.outcome(urllib.parse, name, args, kwargs), (name, args, kwargs)
+    return ours
+
+
+def check(data):
+    rng, raw = random.Random(data[:2]), data[2:]
+    text = raw.decode("utf-8", "surrogateescape" if rng.random() < 0.1 else "ignore")
+    for name in ("parse_qsl", rng.choice(NAMES)):
+        args, kwargs = parse_calls.random_options(rng, name)
+        compare(name, [raw if rng.random() < 0.2 else text, *args], kwargs)
+    fields = compare("parse_qs", [text, True], {})[1]
+    args, kwargs = parse_calls.random_options(rng, "urlencode")
+    compare("urlencode", [fields, *args], kwargs)
+    for name in list(fields)[-2:]:
+        options = {"bare_query": rng.random() < 0.5, "errors": rng.choice(["keep", "replace"])}
+        assert urlcodec.query_param(text, name, **options) == oracle.query_param(
+            text, name, **options
+        )
+
+
+if __name__ == "__main__":
+    atheris.Setup(sys.argv, check)
+    atheris.Fuzz()

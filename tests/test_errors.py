@@ -1,0 +1,60 @@
+"""What DecodeError says and holds."""
+
+import codecs
+import pickle
+
+import pytest
+
+WAY_OUT = '; pass errors="keep" to leave it as written'
+
+
+@pytest.mark.parametrize(
+    ("src", "message"),
+    [
+        ("token=s3cret%zq9", "position 12: '%' is not followed by two hex digits"),
+        (b"token=s3cret%", "position 12: '%' is not followed by two hex digits"),
+        ("s3cret%e2%82%41", "position 6: '%e2%82' is not valid utf-8"),
+        ("%41%FF%", "position 3: '%FF' is not valid utf-8"),
+        ("\ud800é%C3é", "position 2: '%C3' is not valid utf-8"),
+    ],
+)
+def test_message_has_the_cause_and_no_more_of_the_input(uc, src, message):
+    with pytest.raises(uc.DecodeError) as caught:
+        uc.decode(src)
+    error = caught.value
+    assert (str(error), error.row) == (message + WAY_OUT, None)
+    assert "s3cret" not in repr(error) + repr(error.__context__) + repr(error.__cause__)
+
+
+def test_pickle(uc):
+    with pytest.raises(ValueError, match=r"^row 1, position 2: ") as caught:
+        uc.decode_many(["a", "ab%"])
+    twin = pickle.loads(pickle.dumps(caught.value))
+    assert (type(twin), twin.row, twin.position) == (uc.DecodeError, 1, 2)
+    assert str(twin) == str(caught.value)
+
+
+@pytest.mark.parametrize("errors", ["strict", "keep", "null", "replace", "ignore", "namereplace"])
+def test_encoding_never_loses_a_character(uc, errors):
+    for options in ({}, {"encoding": "latin-1"}, {"encoding": "iso2022_jp", "keep_escapes": True}):
+        with pytest.raises(UnicodeEncodeError) as caught:
+            uc.encode("%41a\udc80", errors=errors, **options)
+        assert caught.value.start == 4
+
+
+def test_lossless_handlers(uc):
+    assert uc.encode("\udcff", errors="surrogateescape") == "%FF"
+    assert uc.encode("\ud800", errors="surrogatepass") == "%ED%A0%80"
+    assert uc.decode("%ED%A0%80", errors="surrogatepass") == "\ud800"
+
+
+def test_registered_handler(uc):
+    def count(error):
+        if error.object[error.start] == 0xFE:
+            raise KeyError("from the handler")
+        return f"<{error.end - error.start}>", error.end
+
+    codecs.register_error("test.count", count)
+    assert uc.decode("%E2%82é%FF%", errors="test.count") == "<2>é<1>%"
+    with pytest.raises(KeyError, match="from the handler"):
+        uc.decode("%FE", errors="test.count")

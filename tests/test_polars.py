@@ -1,0 +1,50 @@
+import pytest
+
+pl = pytest.importorskip("polars")
+
+PLAIN = ["a b", None, "", "long enough to leave the view: é"]
+QUOTED = ["a%20b", None, "", "long%20enough%20to%20leave%20the%20view%3A%20%C3%A9"]
+
+
+def described(series):
+    return series.name, series.dtype, series.to_list()
+
+
+def test_series(uc):
+    series = pl.concat([pl.Series("u", PLAIN * 3000), pl.Series("u", PLAIN)], rechunk=False)[4:]
+    encoded = uc.encode_many(series)
+    assert described(encoded) == ("u", pl.String, QUOTED * 3000)
+    assert uc.decode_many(encoded).equals(series)
+
+
+@pytest.mark.parametrize(
+    ("dtype", "rows", "result_dtype", "results"),
+    [
+        (pl.Binary, [b"%FF", None], pl.Binary, [b"\xff", None]),
+        (pl.Null, [None], pl.Null, [None]),
+        (pl.String, [], pl.String, []),
+        (pl.Categorical, ["a%20b", "a b", None], pl.Categorical, ["a b", "a b", None]),
+        (pl.Enum(["%41", "%FF"]), ["%41"], pl.Categorical, ["A"]),
+    ],
+)
+def test_other_dtypes(uc, dtype, rows, result_dtype, results):
+    assert described(uc.decode_many(pl.Series("u", rows, dtype))) == ("u", result_dtype, results)
+
+
+@pytest.mark.parametrize("engine", ["in-memory", "streaming"])
+def test_expressions(uc, engine):
+    frame = pl.LazyFrame({"u": PLAIN * 100, "none": None, "url": "/?q=a+b"}).select(
+        uc.encode_many(pl.col("u")),
+        uc.encode_many(pl.col("none")),
+        uc.query_param_many(pl.col("url").cast(pl.Categorical), "q"),
+    )
+    assert frame.collect_schema().dtypes() == [pl.String] * 3
+    assert frame.collect(engine=engine).rows() == [(row, None, "a b") for row in QUOTED * 100]
+
+
+def test_errors(uc):
+    with pytest.raises(uc.DecodeError, match="row 1"):
+        uc.decode_many(pl.Series(["a", "%"]))
+    for values in (pl.Series([1]), pl.DataFrame({"a": ["b"]}), pl.LazyFrame({"a": ["b"]})):
+        with pytest.raises(TypeError, match="expected"):
+            uc.decode_many(values)

@@ -1,0 +1,106 @@
+"""Incremental encoders and decoders, and the stream methods."""
+
+import io
+import tracemalloc
+
+import oracle
+import pytest
+import samples
+from oracle import outcome
+
+
+@pytest.mark.parametrize("options", samples.OPTIONS, ids=str)
+@pytest.mark.parametrize("errors", samples.POLICIES)
+def test_any_cut_equals_one_call(uc, rng, options, errors):
+    options = {**options, "errors": errors}
+    encoder = uc.URLEncoder(**options)
+    for _ in range(25):
+        text = samples.escaped(rng, rng.choice([0, 0.4]), surrogates=True)
+        for src in (text, text.encode("utf-8", "surrogatepass")):
+            for step, whole in (
+                (encoder.incremental_encoder().encode, oracle.encode),
+                (encoder.incremental_decoder().decode, oracle.decode),
+            ):
+                chunks = samples.cut(rng, src)
+                assert outcome(samples.feed, step, chunks) == outcome(whole, src, **options), chunks
+
+
+@pytest.mark.parametrize(
+    ("options", "text", "expected"),
+    [
+        ({}, "a%F0%9F%98%80%C3%A9%E2%82%AC", "a😀é€"),
+        ({"errors": "surrogatepass"}, "%ED%A0%80", "\ud800"),
+        ({"encoding": "shift_jis", "protect": "@"}, "%83z%83%40%40", "ホァ%40"),
+    ],
+)
+def test_every_two_cuts(uc, options, text, expected):
+    decoder = uc.URLEncoder(**options).incremental_decoder()
+    for a in range(len(text) + 1):
+        for b in range(a, len(text) + 1):
+            assert samples.feed(decoder.decode, [text[:a], text[a:b], text[b:]]) == expected
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "shift_jis", "gb18030"])
+@pytest.mark.parametrize("unit", ["%", "%8", "%80", "%F0", "%81%30"])
+def test_what_is_held_is_bounded(uc, encoding, unit):
+    decoder = uc.URLEncoder(encoding=encoding, errors="keep").incremental_decoder()
+    for _ in range(200):
+        decoder.decode(unit)
+    assert len(decoder.decode("", final=True)) <= 11
+
+
+def test_a_whole_character_is_not_held(uc):
+    assert uc.COMPONENT.incremental_decoder().decode("%C3%A9") == "é"
+
+
+def test_reset_and_mixing(uc):
+    decoder = uc.COMPONENT.incremental_decoder()
+    assert decoder.decode("abc%4") == "abc"
+    with pytest.raises(TypeError, match="all text or all bytes"):
+        decoder.decode(b"1")
+    decoder.reset()
+    assert outcome(decoder.decode, bytearray(b"1%"), final=True) == ("DecodeError", 1)
+
+
+@pytest.mark.parametrize("file", [io.StringIO, lambda text="": io.BytesIO(text.encode())])
+@pytest.mark.parametrize("count", [0, 50_000])
+def test_files(uc, file, count):
+    text, encoded, decoded = "é\r\n😀" * count, file(), file()
+    assert uc.COMPONENT.encode_stream(file(text), encoded) == 24 * count
+    encoded.seek(0)
+    assert uc.COMPONENT.decode_stream(encoded, decoded) == len(decoded.getvalue())
+    assert decoded.getvalue() == file(text).getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "shift_jis", "iso2022_jp"])
+@pytest.mark.parametrize("count", [1, 65_535, 100_000])
+def test_what_came_before_an_error_is_written(uc, encoding, count):
+    encoder, text = uc.URLEncoder(encoding=encoding), "a" * count + "ホ"
+    quoted, out = encoder.encode(text), io.StringIO()
+    for tail in ("%FFa", "%"):
+        out = io.StringIO()
+        error = outcome(encoder.decode_stream, io.StringIO(quoted + tail), out)
+        assert (error, out.getvalue()) == (("DecodeError", len(quoted)), text)
+    out = io.StringIO()
+    with pytest.raises(UnicodeEncodeError) as caught:
+        encoder.encode_stream(io.StringIO(text + "\ud800"), out)
+    assert (caught.value.start, out.getvalue()) == (len(text), quoted)
+
+
+def test_memory_is_constant(compiled):
+    class Pipe:
+        left = 500
+
+        def read(self, size):
+            self.left -= 1
+            return "%C3%A9" * (size // 6) if self.left >= 0 else ""
+
+        def write(self, text):
+            pass
+
+    tracemalloc.start()
+    try:
+        assert compiled.COMPONENT.decode_stream(Pipe(), Pipe()) > 5_000_000
+        assert tracemalloc.get_traced_memory()[1] < 1 << 20
+    finally:
+        tracemalloc.stop()
