@@ -2,6 +2,8 @@
 // _encode_any for other arguments, and _encode_rare for values that the kernels decline.
 #include "codec.h"
 
+#include "arguments.h"
+
 static void codec_dealloc(PyObject *self) {
     PyTypeObject *type = Py_TYPE(self);
     Py_XDECREF(((Codec *)self)->settings);
@@ -92,27 +94,69 @@ static PyObject *codec_decode_whole(PyObject *self, PyObject *value) {
     return convert_whole(self, DECODE, value);
 }
 
-// Converts src[offset:offset + length] in place. Declines all but a good range of str or bytes.
-static PyObject *convert_range(const Config *config, Direction direction, PyObject *const *args) {
-    bool is_text = is_plain_text(args[0]);
-    if (!(is_text ? !config->charset : PyBytes_CheckExact(args[0])) ||
-        !PyLong_CheckExact(args[1]) || !PyLong_CheckExact(args[2]))
+// A count that is not given is `otherwise`. One that is odd, negative or huge is SIZE_MAX.
+static size_t read_count(PyObject *count, size_t otherwise) {
+    if (!count) return otherwise;
+    Py_ssize_t value = PyLong_CheckExact(count) ? PyLong_AsSsize_t(count) : -1;
+    if (value < 0) PyErr_Clear();
+    return value < 0 ? SIZE_MAX : (size_t)value;
+}
+
+// Converts a range of a plain str or a buffer in place. Declines anything else, and a bad range.
+static PyObject *convert_range(const Config *config, Direction direction, PyObject *src,
+                               PyObject *offset, PyObject *length) {
+    if (!offset && !length) return convert_object(config, direction, src);
+    const bool is_text = is_plain_text(src);
+    Py_buffer view = {.obj = NULL};
+    Source source;
+    if (is_text) source = text_source(src);
+    if (is_text ? config->charset != NULL : !open_buffer(src, &view, &source)) return NULL;
+    size_t start = read_count(offset, 0), count = read_count(length, source.length - start);
+    PyObject *result = NULL;
+    if (start <= source.length && count <= source.length - start) {
+        if (count < source.length) source = source_part(&source, start, count);
+        result = convert_source(config, direction, &source, is_text);
+    }
+    if (view.obj) PyBuffer_Release(&view);
+    return result;
+}
+
+// Gives the length of `result`. Python deals with a write that did not say it took everything.
+static PyObject *write_result(Codec *codec, PyObject *dst, PyObject *write, PyObject *result) {
+    Py_ssize_t length = PyObject_Length(result);
+    PyObject *count = length ? PyObject_CallOneArg(write, result) : PyLong_FromLong(0);
+    if (count && read_count(count, 0) != (size_t)length)
+        Py_SETREF(count, PyObject_CallMethodObjArgs((PyObject *)codec,
+                                                    codec->state->names[NAME__finish_write], dst,
+                                                    result, count, NULL));
+    return count;
+}
+
+// May decline.
+static PyObject *try_call_form(Codec *codec, Direction direction, FASTCALL_PARAMETERS) {
+    enum { SRC, OFFSET, LENGTH, DST, COUNT };
+    static const Name NAMES[] = {NAME_src, NAME_offset, NAME_length, NAME_dst};
+    PyObject *given[COUNT] = {NULL}, *write = NULL;
+    if (!bind_arguments(codec->state, NAMES, COUNT, given, args, nargs, kwnames)) return NULL;
+    if (given[DST] && given[DST] != Py_None &&
+        !(write = PyObject_GetAttr(given[DST], codec->state->names[NAME_write]))) {
+        if (PyErr_ExceptionMatches(PyExc_AttributeError)) PyErr_Clear();
         return NULL;
-    Source source = is_text ? text_source(args[0]) : bytes_source(args[0]);
-    // Clipped, a negative or huge number fails the check below.
-    size_t offset = (size_t)PyNumber_AsSsize_t(args[1], NULL);
-    size_t length = (size_t)PyNumber_AsSsize_t(args[2], NULL);
-    if (offset > source.length || length > source.length - offset) return NULL;
-    source = source_part(&source, offset, length);
-    return convert_source(config, direction, &source, is_text);
+    }
+    PyObject *result = convert_range(&codec->config, direction, given[SRC], given[OFFSET],
+                                     given[LENGTH] == Py_None ? NULL : given[LENGTH]);
+    if (result && write) Py_SETREF(result, write_result(codec, given[DST], write, result));
+    Py_XDECREF(write);
+    return result;
 }
 
 NEVER_INLINE static PyObject *convert_otherwise(Codec *codec, Direction direction,
                                                 FASTCALL_PARAMETERS) {
-    if (nargs == 1 && !kwnames && (is_plain_text(args[0]) || PyBytes_CheckExact(args[0])))
-        return call_method_on(codec, NAME__encode + direction, args[0]);
-    if (nargs == 3 && !kwnames && codec->direct) {
-        PyObject *result = convert_range(&codec->config, direction, args);
+    if (nargs == 1 && !kwnames) {
+        if (is_plain_text(args[0]) || PyBytes_CheckExact(args[0]))
+            return call_method_on(codec, NAME__encode + direction, args[0]);
+    } else if (codec->direct) {
+        PyObject *result = try_call_form(codec, direction, args, nargs, kwnames);
         if (result || PyErr_Occurred()) return result;
     }
     return call_method(codec, NAME__encode_any + direction, args, nargs, kwnames);

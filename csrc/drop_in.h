@@ -3,6 +3,7 @@
 #ifndef URLCODEC_DROP_IN_H
 #define URLCODEC_DROP_IN_H
 
+#include "arguments.h"
 #include "value.h"
 
 // Gives `result`, or calls urllib if the call was unusual or was declined.
@@ -10,22 +11,6 @@ ALWAYS_INLINE PyObject *or_urllib(PyObject *result, const State *state, Name fun
                                   FASTCALL_PARAMETERS) {
     if (result || PyErr_Occurred()) return result;
     return PyObject_Vectorcall(state->urllib[function], args, (size_t)nargs, kwnames);
-}
-
-// Sorts the arguments into `values`, which starts as NULLs. Fails, with no exception, unless they
-// plainly fit `names` and the first is given.
-ALWAYS_INLINE bool bind_arguments(const State *state, const Name *names, Py_ssize_t count,
-                                  PyObject **values, FASTCALL_PARAMETERS) {
-    if (nargs > count) return false;
-    for (Py_ssize_t i = 0; i < count; i++)
-        if (i < nargs) values[i] = args[i];
-    for (Py_ssize_t k = 0; kwnames && k < PyTuple_GET_SIZE(kwnames); k++) {
-        Py_ssize_t i = nargs;
-        while (i < count && state->names[names[i]] != PyTuple_GET_ITEM(kwnames, k)) i++;
-        if (i == count) return false;
-        values[i] = args[nargs + k];
-    }
-    return values[0] != NULL;
 }
 
 // The functions below fail, with no exception, on an unusual argument. NULL is one not given.

@@ -18,8 +18,7 @@ static PyObject *rescue(const Task *task, PyObject *value, Py_ssize_t row) {
 static PyObject *convert_list(PyObject *module, PyObject *args) {
     PyObject *object, *values;
     Task task;
-    if (!PyArg_ParseTuple(args, "O!O", &PyTuple_Type, &object, &values) ||
-        read_task(module, object, &task) < 0)
+    if (!PyArg_ParseTuple(args, "OO", &object, &values) || read_task(module, object, &task) < 0)
         return NULL;
     // Working on a copy, which the collector cannot hand out, shuts out other threads and handlers.
     PyObject *rows = PySequence_List(values);

@@ -55,6 +55,13 @@ static size_t block_end(const Source *source, size_t start) {
     return end;
 }
 
+static bool has_byte(Span span, uint8_t byte) { return memchr(span.data, byte, span.size) != NULL; }
+
+// Whether a space is to become a '+', or the other way round.
+static bool has_swap(const Job *job, Span utf8) {
+    return job->config->rules.space == '+' && has_byte(utf8, job->direction == ENCODE ? ' ' : '+');
+}
+
 // Makes the piece for the block at `*at`, in `room` if it needs any, and moves `*at` on.
 static bool make_piece(Job *job, size_t *at, uint8_t *room, Piece *piece) {
     const Config *config = job->config;
@@ -69,14 +76,14 @@ static bool make_piece(Job *job, size_t *at, uint8_t *room, Piece *piece) {
         if (block.may_change) utf8.data = memcpy(room, utf8.data, utf8.size);
         size_t size = config->kernel->escaped_size(&config->rules, utf8.data, utf8.size);
         *piece = (Piece){utf8, {size, 0x7F}};
+    } else if (!job->as_text && !block.width && !has_byte(utf8, '%') && !has_swap(job, utf8)) {
+        *piece = (Piece){utf8, {utf8.size, 0x7F}};
     } else {
         piece->utf8.data = room;
         if (!unescape_checked(config, utf8, job->as_text, room, &piece->utf8.size, &piece->shape))
             return false;
     }
-    job->changed = job->changed || piece->shape.length != block.length ||
-                   (config->rules.space == '+' &&
-                    memchr(utf8.data, job->direction == ENCODE ? ' ' : '+', utf8.size));
+    job->changed = job->changed || piece->shape.length != block.length || has_swap(job, utf8);
     return true;
 }
 
@@ -108,7 +115,8 @@ static bool write_piece(const Job *job, const Piece *piece, Output *output) {
     size_t size = piece->shape.length * (size_t)output->width;
     size_t room = (size_t)(output->end - output->at);
     if (size > room) return false;
-    if (job->direction == DECODE && size == piece->utf8.size && output->width == 1) {
+    if (size == piece->utf8.size && output->width == 1 &&
+        (job->direction == DECODE || !has_swap(job, piece->utf8))) {
         memcpy(output->at, piece->utf8.data, size);
     } else {
         uint8_t *dst = room - size >= KERNEL_SLACK ? output->at : job->spare;

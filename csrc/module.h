@@ -12,7 +12,7 @@
 // clang-format off
 #define EACH_NAME(X) \
     X(_encode) X(_decode) X(_encode_any) X(_decode_any) X(_encode_rare) X(_decode_rare) \
-    X(rescue) X(rescue_cell) X(items) \
+    X(_finish_write) X(write) X(src) X(offset) X(length) X(dst) X(rescue) X(rescue_cell) X(items) \
     X(quote) X(quote_plus) X(quote_from_bytes) X(unquote) X(unquote_plus) X(unquote_to_bytes) \
     X(urlencode) X(parse_qsl) X(parse_qs) \
     X(string) X(bs) X(safe) X(encoding) X(errors) X(query) X(doseq) X(quote_via) \

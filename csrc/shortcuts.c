@@ -14,22 +14,27 @@ static PyObject *bind_shortcuts(PyObject *module, PyObject *args) {
     Py_RETURN_NONE;
 }
 
-// The encoder filed under (*names, *values), or NULL. Sets no exception.
+// A new reference to dict[key], or NULL.
+static PyObject *item_of(PyObject *dict, PyObject *key) {
+    if (!PyDict_CheckExact(dict)) return NULL;
+#if PY_VERSION_HEX >= 0x030D0000
+    PyObject *item;
+    PyDict_GetItemRef(dict, key, &item);
+    return item;
+#else
+    return Py_XNewRef(PyDict_GetItemWithError(dict, key));
+#endif
+}
+
+// encoders[names][values[0]][values[1]]..., or NULL. Sets no exception.
 static PyObject *known_encoder(const State *state, PyObject *names, PyObject *const *values) {
-    PyObject *encoders = PyTuple_GET_ITEM(state->shortcuts, ENCODERS), *encoder = NULL;
-    Py_ssize_t count = PyTuple_GET_SIZE(names);
-    PyObject *key = PyTuple_New(2 * count);
-    if (key) {
-        for (Py_ssize_t i = 0; i < count; i++) {
-            PyTuple_SET_ITEM(key, i, Py_NewRef(PyTuple_GET_ITEM(names, i)));
-            PyTuple_SET_ITEM(key, count + i, Py_NewRef(values[i]));
-        }
-        encoder = PyObject_GetItem(encoders, key);
-        Py_DECREF(key);
-    }
-    if (encoder && !config_of(state, encoder)) Py_CLEAR(encoder);
-    if (!encoder) PyErr_Clear();
-    return encoder;
+    PyObject *found = item_of(PyTuple_GET_ITEM(state->shortcuts, ENCODERS), names);
+    for (Py_ssize_t i = 0; found && i < PyTuple_GET_SIZE(names); i++)
+        Py_SETREF(found, item_of(found, values[i]));
+    if (found && !Py_IS_TYPE(found, Py_TYPE(PyTuple_GET_ITEM(state->shortcuts, DEFAULT_ENCODER))))
+        Py_CLEAR(found);
+    if (!found) PyErr_Clear();
+    return found;
 }
 
 ALWAYS_INLINE PyObject *shortcut(PyObject *module, Direction direction, FASTCALL_PARAMETERS) {

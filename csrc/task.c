@@ -3,18 +3,18 @@
 #include "codec.h"
 
 int read_task(PyObject *module, PyObject *object, Task *task) {
-    PyObject *convert, *codec;
-    const char *name;
-    Py_ssize_t name_size;
-    int decodes, bare_query, nulls_errors;
-    if (!PyArg_ParseTuple(object, "OOppz#p", &convert, &codec, &decodes, &nulls_errors, &name,
-                          &name_size, &bare_query))
-        return -1;
+    enum { CONVERT, CODEC, DECODES, NULLS_ERRORS, PARAM_NAME, BARE_QUERY, COUNT };
+    if (!PyTuple_Check(object) || PyTuple_GET_SIZE(object) != COUNT)
+        return PyErr_Format(PyExc_TypeError, "expected a Task"), -1;
+    PyObject *codec = PyTuple_GET_ITEM(object, CODEC), *name = PyTuple_GET_ITEM(object, PARAM_NAME);
     *task = (Task){.state = state_of(module),
                    .object = object,
-                   .direction = decodes ? DECODE : ENCODE,
-                   .finds_param = name != NULL,
-                   .param = {{(const uint8_t *)name, name ? (size_t)name_size : 0}, bare_query}};
+                   .direction = PyTuple_GET_ITEM(object, DECODES) == Py_True ? DECODE : ENCODE,
+                   .finds_param = PyBytes_Check(name),
+                   .param.bare_query = PyTuple_GET_ITEM(object, BARE_QUERY) == Py_True};
+    if (task->finds_param)
+        task->param.name =
+            (Span){(const uint8_t *)PyBytes_AS_STRING(name), (size_t)PyBytes_GET_SIZE(name)};
     return codec == Py_None || (task->config = config_of(task->state, codec)) ? 0 : -1;
 }
 

@@ -21,12 +21,7 @@ bool has_nothing_to_decode(const Config *config, PyObject *text) {
            (config->rules.space == ' ' || PyUnicode_FindChar(text, '+', 0, length, 1) == -1);
 }
 
-PyObject *decode_utf8_part(const Config *config, Span part) {
-    if (!config->charset) {
-        Source source = span_source(part);
-        PyObject *result = decode_source(config, &source, true);
-        if (result || PyErr_Occurred()) return result;
-    }
+PyObject *decode_part_as_text(const Config *config, Span part) {
     PyObject *text = PyUnicode_DecodeUTF8((const char *)part.data, (Py_ssize_t)part.size, NULL);
     if (text) Py_SETREF(text, convert_text(config, DECODE, text));
     return text;
@@ -38,23 +33,27 @@ static bool holds_single_bytes(const Py_buffer *view) {
            !view->suboffsets && (format[0] == 'B' || format[0] == 'b' || format[0] == 'c');
 }
 
+bool open_buffer(PyObject *buffer, Py_buffer *view, Source *source) {
+    view->obj = NULL;
+    if (PyBytes_CheckExact(buffer)) return *source = bytes_source(buffer), true;
+    if (!PyObject_CheckBuffer(buffer)) return false;
+    if (PyObject_GetBuffer(buffer, view, PyBUF_FULL_RO) < 0) {
+        PyErr_Clear(); // Python asks again, and words the error
+        return false;
+    }
+    if (!holds_single_bytes(view)) return PyBuffer_Release(view), false;
+    // Even a read-only view may be of memory that something else writes to.
+    *source = (Source){view->buf, (size_t)view->len, 0, true, NULL};
+    return true;
+}
+
 PyObject *convert_buffer(const Config *config, Direction direction, PyObject *buffer,
                          bool as_text) {
-    if (PyBytes_CheckExact(buffer)) {
-        Source source = bytes_source(buffer);
-        if (as_text) source.whole = NULL;
-        return convert_source(config, direction, &source, as_text);
-    }
     Py_buffer view;
-    if (!PyObject_CheckBuffer(buffer)) return NULL;
-    if (PyObject_GetBuffer(buffer, &view, PyBUF_FULL_RO) < 0) {
-        PyErr_Clear(); // Python asks again, and words the error
-        return NULL;
-    }
-    // Even a read-only view may be of memory that something else writes to.
-    Source source = {view.buf, (size_t)view.len, 0, true, NULL};
-    PyObject *result =
-        holds_single_bytes(&view) ? convert_source(config, direction, &source, as_text) : NULL;
-    PyBuffer_Release(&view);
+    Source source;
+    if (!open_buffer(buffer, &view, &source)) return NULL;
+    if (as_text) source.whole = NULL;
+    PyObject *result = convert_source(config, direction, &source, as_text);
+    if (view.obj) PyBuffer_Release(&view);
     return result;
 }

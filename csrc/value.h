@@ -180,10 +180,20 @@ ALWAYS_INLINE PyObject *convert_text(const Config *config, Direction direction, 
     return direction == ENCODE ? encode_by_codec(config, text) : decode_by_codec(config, text);
 }
 
-// Decodes part of a text that is held as UTF-8, under the whole of `config`. May decline.
-PyObject *decode_utf8_part(const Config *, Span part);
+PyObject *decode_part_as_text(const Config *, Span part);
 
-// Converts a one-dimensional, contiguous buffer of bytes. Declines any other object.
+// Decodes part of a text that is held as UTF-8, under the whole of `config`. May decline.
+ALWAYS_INLINE PyObject *decode_utf8_part(const Config *config, Span part) {
+    Source source = span_source(part);
+    PyObject *result = config->charset ? NULL : decode_source(config, &source, true);
+    return result || PyErr_Occurred() ? result : decode_part_as_text(config, part);
+}
+
+// Reads a one-dimensional, contiguous buffer of bytes, and fails with no exception on any other
+// object. The caller releases `view` if it has an `obj`.
+bool open_buffer(PyObject *buffer, Py_buffer *view, Source *source);
+
+// Declines what open_buffer fails on.
 PyObject *convert_buffer(const Config *, Direction, PyObject *buffer, bool as_text);
 
 // Converts a plain str to str, or a buffer to bytes. Declines any other object.

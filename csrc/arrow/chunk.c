@@ -67,17 +67,20 @@ static ChunkStatus write_views(Chunk *chunk, const uint8_t *bytes, size_t start,
     for (size_t i = 0; i < count; start = ends[i++]) {
         size_t size = ends[i] - start;
         if (size > INT32_MAX) return CHUNK_ROW_TOO_LARGE;
-        uint32_t words[3], kept[3];
-        memcpy(words, bytes + start, sizeof words);
-        memcpy(kept, KEPT + VIEW_INLINE_SIZE - Py_MIN(size, (size_t)VIEW_INLINE_SIZE), sizeof kept);
+        const uint8_t *kept = KEPT + VIEW_INLINE_SIZE - Py_MIN(size, (size_t)VIEW_INLINE_SIZE);
+        uint32_t prefix, prefix_kept;
+        uint64_t rest, rest_kept, location;
+        const uint32_t place[] = {(uint32_t)(position >> WINDOW_SHIFT),
+                                  (uint32_t)position & ((1u << WINDOW_SHIFT) - 1)};
+        memcpy(&prefix, bytes + start, 4), memcpy(&prefix_kept, kept, 4);
+        memcpy(&rest, bytes + start + 4, 8), memcpy(&rest_kept, kept + 4, 8);
+        memcpy(&location, place, 8);
         // A mask, not a branch: real columns mix short and long rows at random.
-        uint32_t outside = 0u - (size > VIEW_INLINE_SIZE);
-        uint32_t window = (uint32_t)(position >> WINDOW_SHIFT);
-        uint32_t offset = (uint32_t)position & ((1u << WINDOW_SHIFT) - 1);
-        uint32_t view[4] = {(uint32_t)size, words[0] & kept[0],
-                            (words[1] & kept[1] & ~outside) | (window & outside),
-                            (words[2] & kept[2] & ~outside) | (offset & outside)};
-        memcpy(&views[i], view, sizeof view);
+        uint64_t outside = 0 - (uint64_t)(size > VIEW_INLINE_SIZE);
+        prefix &= prefix_kept, rest = (rest & rest_kept & ~outside) | (location & outside);
+        views[i].size = (int32_t)size;
+        memcpy(views[i].prefix, &prefix, 4);
+        memcpy((uint8_t *)&views[i] + offsetof(ArrowView, buffer), &rest, 8);
         position += size;
     }
     return CHUNK_OK;

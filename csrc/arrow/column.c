@@ -96,7 +96,7 @@ static bool read_array(Job *job, PyObject *schema_capsule, PyObject *array_capsu
 static PyObject *convert_column(PyObject *module, PyObject *args) {
     PyObject *task, *first, *second = NULL;
     Job job = {.column = NULL};
-    if (!PyArg_ParseTuple(args, "O!O|O", &PyTuple_Type, &task, &first, &second) ||
+    if (!PyArg_ParseTuple(args, "OO|O", &task, &first, &second) ||
         read_task(module, task, &job.task) < 0)
         return NULL;
     if ((second ? read_array(&job, first, second) : read_stream(&job, first)) && finish(&job))

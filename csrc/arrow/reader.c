@@ -1,7 +1,7 @@
 #include "reader.h"
 
 // Arrow lets the pointer to an empty buffer be NULL, which here would mean a null row.
-static const uint8_t NO_BYTES[1];
+static const uint8_t NO_BYTES[8];
 
 enum { VIEW_BUFFERS_BESIDE_DATA = 3 }; // validity, views, and last the sizes of the data buffers
 
@@ -93,24 +93,29 @@ ALWAYS_INLINE bool read_offsets(char format, const ArrowArray *array, int64_t sl
 }
 
 static bool read_views(const ArrowArray *array, int64_t slot, size_t count, Span *rows) {
-    const uint8_t *validity = validity_of(array), *views = array->buffers[1];
-    const int64_t buffer_count = array->n_buffers - VIEW_BUFFERS_BESIDE_DATA;
-    const void *buffer_sizes = array->buffers[array->n_buffers - 1];
-    for (size_t i = 0; i < count; i++, slot++) {
-        const uint8_t *at = views + (size_t)slot * sizeof(ArrowView);
+    const uint8_t *validity = validity_of(array);
+    const uint8_t *at = (const uint8_t *)array->buffers[1] + (size_t)slot * sizeof(ArrowView);
+    const void *const *data = array->buffers + 2;
+    const int64_t data_count = array->n_buffers - VIEW_BUFFERS_BESIDE_DATA;
+    const void *data_sizes = data_count ? data[data_count] : NO_BYTES;
+    for (size_t i = 0; i < count; i++, at += sizeof(ArrowView)) {
         ArrowView view;
         memcpy(&view, at, sizeof view);
-        if (!is_valid(validity, slot)) {
+        if (!is_valid(validity, slot + (int64_t)i)) {
             rows[i] = (Span){0};
-        } else if ((uint32_t)view.size <= VIEW_INLINE_SIZE) {
-            rows[i] = (Span){at + offsetof(ArrowView, prefix), (size_t)view.size};
-        } else {
-            if ((view.size | view.buffer | view.offset) < 0 || view.buffer >= buffer_count ||
-                (int64_t)view.offset + view.size > integer_at('l', buffer_sizes, view.buffer))
-                return false;
-            const uint8_t *data = array->buffers[2 + view.buffer];
-            rows[i] = (Span){data + view.offset, (size_t)view.size};
+            continue;
         }
+        // Masks, not branches: real columns mix short and long rows at random.
+        uintptr_t outside = 0 - (uintptr_t)((uint32_t)view.size > VIEW_INLINE_SIZE);
+        uint32_t size = (uint32_t)view.size, offset = (uint32_t)view.offset;
+        uint32_t buffer = (uint32_t)view.buffer & (uint32_t)outside;
+        if (buffer >= Py_MAX(data_count, 1) ||
+            ((int64_t)(offset & outside) + (int64_t)(size & outside)) >
+                integer_at('l', data_sizes, buffer))
+            return false;
+        uintptr_t inside = (uintptr_t)(at + offsetof(ArrowView, prefix));
+        uintptr_t start = (((uintptr_t)data[buffer] + offset) & outside) | (inside & ~outside);
+        rows[i] = (Span){(const uint8_t *)start, size};
     }
     return true;
 }

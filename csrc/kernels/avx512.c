@@ -66,10 +66,6 @@ INLINE Vec load_rest(const uint8_t *src, size_t at, size_t size) {
 // its target on Zen 4 and 5. Merging into the source avoids both.
 INLINE Vec pack(Vec v, Bits keep) { return _mm512_mask_compress_epi8(v, keep, v); }
 
-#define EACH4(f, i) f(i), f(i + 1), f(i + 2), f(i + 3)
-#define EACH16(f, i) EACH4(f, i), EACH4(f, i + 4), EACH4(f, i + 8), EACH4(f, i + 12)
-#define EACH64(f, i) EACH16(f, i), EACH16(f, i + 16), EACH16(f, i + 32), EACH16(f, i + 48)
-
 // Indices into two vectors, where 64 and up is the second.
 #define PAIR_LANE(i) ((i) / 2 + (i) % 2 * LANES)
 #define QUAD_LANE(i) ((i) / 4 + (i) % 2 * LANES)

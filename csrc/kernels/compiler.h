@@ -17,11 +17,13 @@
 #define ISA(features) __attribute__((target(features)))
 #define count_ones(bits) ((unsigned)__builtin_popcountll(bits))
 #define lowest_one(bits) ((unsigned)__builtin_ctzll(bits))
+#define prefetch(address) __builtin_prefetch((const void *)(address))
 #else
 #include <intrin.h>
 #define ALWAYS_INLINE static __forceinline
 #define NEVER_INLINE __declspec(noinline)
 #define ISA(features)
+#define prefetch(address) ((void)(address))
 #ifdef _M_ARM64
 #define count_ones(bits) ((unsigned)_CountOneBits64(bits))
 #else
@@ -34,5 +36,11 @@ ALWAYS_INLINE unsigned lowest_one(uint64_t bits) {
     return index + 32;
 }
 #endif
+
+// For constant tables: f(i), f(i + 1), ...
+#define EACH4(f, i) f((i)), f((i + 1)), f((i + 2)), f((i + 3))
+#define EACH16(f, i) EACH4(f, i), EACH4(f, i + 4), EACH4(f, i + 8), EACH4(f, i + 12)
+#define EACH64(f, i) EACH16(f, i), EACH16(f, i + 16), EACH16(f, i + 32), EACH16(f, i + 48)
+#define EACH256(f) EACH64(f, 0), EACH64(f, 64), EACH64(f, 128), EACH64(f, 192)
 
 #endif

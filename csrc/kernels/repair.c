@@ -6,14 +6,16 @@
 
 static const uint8_t REPLACEMENT_CHARACTER[] = {0xEF, 0xBF, 0xBD};
 
-// How many escapes from `at` on belong to the sequence that `lead` starts. Python gives one U+FFFD
-// for each such group that stops short.
-static size_t sequence_escapes(int lead, const uint8_t *at, const uint8_t *end) {
-    size_t size = sequence_size(lead);
-    if (size == 0 || !may_follow(lead, escape_at(at + ESCAPE_SIZE, end))) return 1;
-    size_t count = 2;
-    while (count < size && is_continuation(escape_at(at + ESCAPE_SIZE * count, end))) count++;
-    return count;
+// Moves `*at` past the escapes of one character, or of as much of one as is there: Python gives one
+// U+FFFD for each such start. `lead` is the first.
+static bool skip_character(int lead, const uint8_t **at, const uint8_t *end) {
+    int state = utf8_state(utf8_step(UTF8_READY, (uint8_t)lead));
+    for (*at += ESCAPE_SIZE; state > UTF8_READY; *at += ESCAPE_SIZE) {
+        int byte = escape_at(*at, end);
+        state = byte < 0 ? UTF8_FAULT : utf8_state(utf8_step((uint64_t)state, (uint8_t)byte));
+        if (state == UTF8_FAULT) break;
+    }
+    return state == UTF8_READY;
 }
 
 size_t unescape_repairing(const Kernel *kernel, const Rules *rules, const uint8_t *src, size_t size,
@@ -27,9 +29,8 @@ size_t unescape_repairing(const Kernel *kernel, const Rules *rules, const uint8_
             at += lead < 0 ? 1 : ESCAPE_SIZE;
             continue;
         }
-        size_t count = sequence_escapes(lead, at, end);
-        const uint8_t *next = at + ESCAPE_SIZE * count;
-        if (count != sequence_size(lead)) {
+        const uint8_t *next = at;
+        if (!skip_character(lead, &next, end)) {
             if (good < at) out += kernel->unescape(rules, good, (size_t)(at - good), out).size;
             size_t kept = replace ? sizeof REPLACEMENT_CHARACTER : (size_t)(next - at);
             memcpy(out, replace ? REPLACEMENT_CHARACTER : at, kept);

@@ -1,5 +1,7 @@
 // The loops over rows, and the kernel's table. Every kernel includes this last, so that its own
 // escape_span, unescape_span and find_delimiter are inlined into them.
+#include <string.h>
+
 #include "syntax.h"
 
 TARGET static size_t escape(const Rules *rules, const uint8_t *src, size_t size, uint8_t *dst) {
@@ -11,11 +13,20 @@ TARGET static Unescaped unescape(const Rules *rules, const uint8_t *src, size_t 
     return unescape_span(rules, src, size, dst);
 }
 
+// Rows mostly lie in order, and the CPU's own prefetcher loses their track between batches.
+INLINE void fetch_ahead(Span row) {
+    enum { DISTANCE = 2048, CACHE_LINE = 64 };
+    prefetch((uintptr_t)row.data + DISTANCE);
+    prefetch((uintptr_t)row.data + DISTANCE + CACHE_LINE);
+}
+
 TARGET static void escape_rows(const Rules *shared, const Span *rows, size_t count, uint8_t *dst,
                                size_t *ends) {
     const Rules rules = *shared; // a copy that no store can alias stays in registers
-    for (size_t i = 0, end = 0; i < count; i++)
+    for (size_t i = 0, end = 0; i < count; i++) {
+        fetch_ahead(rows[i]);
         ends[i] = end += escape_span(&rules, rows[i].data, rows[i].size, dst + end);
+    }
 }
 
 TARGET static unsigned unescape_rows(const Rules *shared, const Span *rows, size_t count,
@@ -23,6 +34,7 @@ TARGET static unsigned unescape_rows(const Rules *shared, const Span *rows, size
     const Rules rules = *shared;
     unsigned saw_any = 0;
     for (size_t i = 0, end = 0; i < count; i++) {
+        fetch_ahead(rows[i]);
         Unescaped row = unescape_span(&rules, rows[i].data, rows[i].size, dst + end);
         ends[i] = end += row.size;
         saw[i] = (uint8_t)row.saw;
@@ -31,9 +43,20 @@ TARGET static unsigned unescape_rows(const Rules *shared, const Span *rows, size
     return saw_any;
 }
 
-// Where the name of the field at `at` ends, if it decodes to `name`; else NULL.
-INLINE const uint8_t *skip_name(const uint8_t *at, const uint8_t *end, Span name, uint8_t stop) {
-    for (size_t i = 0;; i++) {
+typedef struct {
+    Span name;
+    size_t literal;    // how many of its first bytes stand for themselves in a field
+    AsciiSet initials; // only a field that starts with one of these can match
+    uint8_t stop;      // what ends the query
+} Search;
+
+// Where the name of the field at `at` ends, if it decodes to the one sought; else NULL.
+INLINE const uint8_t *skip_name(const Search *search, const uint8_t *at, const uint8_t *end) {
+    const Span name = search->name;
+    const uint8_t stop = search->stop;
+    size_t i = 0, literal = search->literal <= (size_t)(end - at) ? search->literal : 0;
+    while (i < literal && at[i] == name.data[i]) i++;
+    for (at += i;; i++) {
         if (at == end || *at == '=' || *at == '&' || *at == stop) return i == name.size ? at : NULL;
         int escaped = escape_at(at, end);
         int byte = escaped >= 0 ? escaped : *at == '+' ? ' ' : *at;
@@ -42,17 +65,16 @@ INLINE const uint8_t *skip_name(const uint8_t *at, const uint8_t *end, Span name
     }
 }
 
-INLINE Span find_param(const Param *param, const AsciiSet *initials, Span url) {
+INLINE Span find_param(const Search *search, const AsciiSet *initials, Span url) {
     const Span missing = {NULL, 0};
     if (url.size == 0) return missing;
-    const uint8_t *at = url.data, *end = at + url.size;
-    const uint8_t stop = param->bare_query ? '&' : '#'; // a bare query has no fragment
-    if (!param->bare_query) {
+    const uint8_t *at = url.data, *end = at + url.size, stop = search->stop;
+    if (stop == '#') {
         at = find_delimiter(url, at, '?', NULL, stop);
         if (at == end || *at++ == '#') return missing;
     }
     for (;;) {
-        const uint8_t *after = skip_name(at, end, param->name, stop);
+        const uint8_t *after = skip_name(search, at, end);
         if (after && after < end && *after == '=') {
             after++;
             return (Span){after, (size_t)(find_delimiter(url, after, '&', NULL, stop) - after)};
@@ -63,16 +85,19 @@ INLINE Span find_param(const Param *param, const AsciiSet *initials, Span url) {
     }
 }
 
-TARGET static void find_params(const Param *shared, Span *rows, size_t count) {
-    const Param param = *shared;
-    // Only a field that starts with one of these can match, so the search leaps over the rest.
-    AsciiSet initials = {{0}};
-    uint8_t initial = param.name.size ? param.name.data[0] : '=';
-    if (initial < 0x80) set_add(&initials, initial);
-    if (initial == ' ') set_add(&initials, '+');
-    set_add(&initials, '%');
-    for (size_t i = 0; i < count; i++)
-        rows[i] = find_param(&param, initial < 0x80 ? &initials : NULL, rows[i]);
+TARGET static void find_params(const Param *param, Span *rows, size_t count) {
+    const Span name = param->name;
+    Search search = {name, 0, {{0}}, param->bare_query ? '&' : '#'};
+    while (search.literal < name.size && !strchr("=&#+%", name.data[search.literal]))
+        search.literal++;
+    uint8_t initial = name.size ? name.data[0] : '=';
+    if (initial < 0x80) set_add(&search.initials, initial);
+    if (initial == ' ') set_add(&search.initials, '+');
+    set_add(&search.initials, '%');
+    for (size_t i = 0; i < count; i++) {
+        fetch_ahead(rows[i]);
+        rows[i] = find_param(&search, initial < 0x80 ? &search.initials : NULL, rows[i]);
+    }
 }
 
 const Kernel KERNEL = {

@@ -28,27 +28,44 @@ INLINE bool is_ascii_word(const uint8_t *at, const uint8_t *end) {
     return end - at >= WORD && !(load_word(at) & EACH_BYTE(0x80));
 }
 
+// What to write for each byte, if it is unsafe and if it is safe.
+#define AS_ESCAPE(byte) {'%', HEX_DIGIT(byte >> 4), HEX_DIGIT(byte & 15), ESCAPE_SIZE}
+#define AS_ITSELF(byte) {byte, 0, 0, 1}
+typedef struct {
+    uint8_t first, second, third, size;
+} Spelling;
+static const Spelling SPELLINGS[2][256] = {{EACH256(AS_ESCAPE)}, {EACH256(AS_ITSELF)}};
+
+INLINE size_t spell(const Spelling *spelling, bool write, uint8_t *dst, size_t out) {
+    if (write) memcpy(dst + out, spelling, sizeof *spelling);
+    return out + spelling->size;
+}
+
 INLINE size_t escape_loop(const Rules *shared, const uint8_t *src, size_t size, bool keep_escapes,
                           bool write, uint8_t *dst) {
     const Rules rules = *shared;
     size_t out = 0;
-    for (size_t at = 0; at < size; at++) {
-        if (keep_escapes && escape_at(src + at, src + size) >= 0) {
-            if (write) memcpy(dst + out, src + at, ESCAPE_SIZE);
-            out += ESCAPE_SIZE, at += ESCAPE_SIZE - 1;
+    for (const uint8_t *at = src, *end = src + size; at < end;) {
+        uint64_t word = end - at >= WORD ? load_word(at) : 0;
+        if ((word & EACH_BYTE(0x80)) == EACH_BYTE(0x80)) {
+            for (int i = 0; i < WORD; i++, out += ESCAPE_SIZE)
+                spell(&SPELLINGS[0][(uint8_t)(word >> 8 * i)], write, dst, out);
+            at += WORD;
             continue;
         }
-        uint8_t byte = src[at];
-        size_t safe = set_has(&rules.safe, byte);
-        if (write) {
-            // Always writing the escape costs less than a branch that text makes hard to predict.
-            uint8_t plain = byte == ' ' ? rules.space : byte;
-            dst[out] = (uint8_t)('%' ^ ((plain ^ '%') & (0 - safe)));
-            dst[out + 1] = HEX_DIGITS[byte >> 4];
-            dst[out + 2] = HEX_DIGITS[byte & 15];
+        // No branch for each byte: text makes it too hard to predict.
+        for (const uint8_t *stop = end - at > 4 * WORD ? at + 4 * WORD : end; at < stop; at++) {
+            if (keep_escapes && escape_at(at, end) >= 0) {
+                if (write) memcpy(dst + out, at, ESCAPE_SIZE);
+                out += ESCAPE_SIZE, at += ESCAPE_SIZE - 1;
+                continue;
+            }
+            uint8_t byte = *at;
+            out = spell(&SPELLINGS[set_has(&rules.safe, byte)][byte], write, dst, out);
         }
-        out += ESCAPE_SIZE - 2 * safe;
     }
+    if (write && rules.space != ' ')
+        for (size_t i = 0; i < out; i++) dst[i] = dst[i] == ' ' ? rules.space : dst[i];
     return out;
 }
 
@@ -62,33 +79,43 @@ static size_t escaped_size(const Rules *rules, const uint8_t *src, size_t size) 
                                : escape_loop(rules, src, size, false, false, NULL);
 }
 
-INLINE Unescaped unescape_span(const Rules *shared, const uint8_t *src, size_t size, uint8_t *dst) {
+INLINE Unescaped unescape_loop(const Rules *shared, const uint8_t *src, size_t size, bool protects,
+                               uint8_t *dst) {
     const Rules rules = *shared;
     const uint8_t *at = src, *end = src + size, plus = rules.space == '+' ? '+' : '%';
+    const uint8_t *last_escape = size < ESCAPE_SIZE ? src : end - (ESCAPE_SIZE - 1); // exclusive
     uint8_t *out = dst;
     uint64_t merged = 0;
     unsigned saw = 0;
     while (at < end) {
-        if (*at == '%') {
-            int byte = escape_at(at, end);
-            if (byte < 0) saw = SAW_STRAY;
-            if (byte >= 0 && !(rules.protects && set_has(&rules.protect, (uint8_t)byte))) {
-                merged |= *out++ = (uint8_t)byte;
-                at += ESCAPE_SIZE;
-                continue;
-            }
-        } else if (end - at >= WORD && *at != plus) {
+        if (end - at >= WORD) {
             uint64_t word = load_word(at), stops = first_equal(word, '%') | first_equal(word, plus);
-            size_t plain = stops ? lowest_one(stops) / 8 : WORD;
             memcpy(out, at, WORD);
             merged |= word;
-            out += plain, at += plain;
-            continue;
+            if (!stops) {
+                out += WORD, at += WORD;
+                continue;
+            }
+            out += lowest_one(stops) / 8, at += lowest_one(stops) / 8;
         }
-        uint8_t byte = *at++;
-        merged |= *out++ = byte == rules.space ? ' ' : byte;
+        const uint8_t *run = at;
+        int byte = -1;
+        for (; at < last_escape && *at == '%' && (byte = hex_pair(at[1], at[2])) >= 0;
+             at += ESCAPE_SIZE) {
+            if (protects && set_has(&rules.protect, (uint8_t)byte)) break;
+            merged |= *out++ = (uint8_t)byte;
+        }
+        if (at > run) continue;
+        uint8_t plain = *at++;
+        if (plain == '%' && byte < 0) saw = SAW_STRAY;
+        merged |= *out++ = plain == rules.space ? ' ' : plain;
     }
     return (Unescaped){(size_t)(out - dst), saw | (merged & EACH_BYTE(0x80) ? SAW_NON_ASCII : 0)};
+}
+
+INLINE Unescaped unescape_span(const Rules *rules, const uint8_t *src, size_t size, uint8_t *dst) {
+    return rules->protects ? unescape_loop(rules, src, size, true, dst)
+                           : unescape_loop(rules, src, size, false, dst);
 }
 
 INLINE const uint8_t *find_delimiter(Span text, const uint8_t *at, uint8_t delimiter,
@@ -138,22 +165,24 @@ static size_t to_utf8(const void *src, int width, size_t length, uint8_t *dst) {
 }
 
 static TextShape measure_utf8(const uint8_t *src, size_t size) {
-    const TextShape invalid = {0, 0};
-    TextShape shape = {size, 0x7F};
-    for (const uint8_t *at = src, *end = src + size; at < end;) {
-        if (*at < 0x80) {
-            at += is_ascii_word(at, end) ? WORD : 1;
-            continue;
-        }
-        size_t count = sequence_size(*at);
-        if (count == 0 || (size_t)(end - at) < count || !may_follow(at[0], at[1])) return invalid;
-        for (size_t i = 2; i < count; i++)
-            if (!is_continuation(at[i])) return invalid;
-        shape.ceiling |= count == 4 ? 0x10FFFF : *at >= 0xC4 ? 0xFFFF : 0xFF;
-        shape.length -= count - 1;
-        at += count;
+    uint64_t state = UTF8_READY;
+    uint8_t greatest = 0;
+    size_t at = 0, continuations = 0;
+    for (; size - at >= WORD; at += WORD) {
+        uint64_t word = load_word(src + at);
+        for (size_t i = 0; i < WORD; i++) state = utf8_step(state, src[at + i]);
+        continuations += (size_t)((word >> 7 & ~word >> 6 & EACH_BYTE(1)) * EACH_BYTE(1) >> 56);
     }
-    return shape;
+    for (; at < size; at++) {
+        state = utf8_step(state, src[at]);
+        continuations += is_continuation(src[at]);
+    }
+    for (at = 0; at < size; at++) greatest = src[at] > greatest ? src[at] : greatest;
+    uint32_t ceiling = greatest < 0x80   ? 0x7F
+                       : greatest < 0xC4 ? 0xFF
+                       : greatest < 0xF0 ? 0xFFFF
+                                         : 0x10FFFF;
+    return (TextShape){size - continuations, utf8_state(state) == UTF8_READY ? ceiling : 0};
 }
 
 INLINE void put_point(void *dst, int width, size_t index, uint32_t point) {
@@ -171,15 +200,15 @@ INLINE void from_utf8_loop(const uint8_t *at, size_t size, int width, void *dst)
             for (size_t i = 0; i < run; i++) put_point(dst, width, length++, *at++);
             continue;
         }
+        // Each constant is the sum of its sequence's tag bits.
         if (point < 0xE0) {
-            point = (point & 0x1F) << 6 | (at[1] & 0x3Fu);
+            point = (point << 6) + at[1] - 0x3080;
             at += 2;
         } else if (point < 0xF0) {
-            point = (point & 0x0F) << 12 | (at[1] & 0x3Fu) << 6 | (at[2] & 0x3Fu);
+            point = (point << 12) + (at[1] << 6) + at[2] - 0xE2080;
             at += 3;
         } else {
-            point = (point & 0x07) << 18 | (at[1] & 0x3Fu) << 12 | (at[2] & 0x3Fu) << 6 |
-                    (at[3] & 0x3Fu);
+            point = (point << 18) + (at[1] << 12) + (at[2] << 6) + at[3] - 0x3C82080;
             at += 4;
         }
         put_point(dst, width, length++, point);

@@ -4,20 +4,18 @@
 
 #include "kernel.h"
 
-#define HEX_DIGITS "0123456789ABCDEF"
+#define WITHIN(byte, least, most) ((least) <= (byte) && (byte) <= (most))
+#define HEX_DIGIT(value) ((value) < 10 ? '0' + (value) : 'A' + (value) - 10)
+#define HEX_VALUE(byte)                                                                            \
+    (WITHIN(byte, '0', '9')            ? (byte) - '0'                                              \
+     : WITHIN((byte) | 0x20, 'a', 'f') ? ((byte) | 0x20) - 'a' + 10                                \
+                                       : -1)
 
-// A digit's value plus one, so that every other byte is 0.
-// clang-format off
-static const uint8_t HEX_RANK[256] = {
-    ['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
-    ['A'] = 11, 12, 13, 14, 15, 16,
-    ['a'] = 11, 12, 13, 14, 15, 16,
-};
-// clang-format on
+static const int8_t HEX_VALUES[256] = {EACH256(HEX_VALUE)};
 
 // The byte that two hex digits spell, or a negative number.
 ALWAYS_INLINE int hex_pair(uint8_t high, uint8_t low) {
-    return (HEX_RANK[high] - 1) * 16 | (HEX_RANK[low] - 1);
+    return HEX_VALUES[high] * 16 | HEX_VALUES[low];
 }
 
 // The byte that the escape at `at` stands for, or a negative number if none starts there.
@@ -27,16 +25,39 @@ ALWAYS_INLINE int escape_at(const uint8_t *at, const uint8_t *end) {
 
 ALWAYS_INLINE bool is_continuation(int byte) { return (byte & ~0x3F) == 0x80; }
 
-// The size of the sequence that a non-ASCII byte starts, or 0 if it starts none.
-ALWAYS_INLINE size_t sequence_size(int lead) {
-    return lead < 0xC2 ? 0 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : lead < 0xF5 ? 4 : 0;
-}
+// UTF-8 as a state machine. A state is the place of a six-bit field, and a byte's word in
+// UTF8_STEPS holds the next state in each field, so that a step is one shift. Four leads narrow
+// their second byte, to shut out overlong forms, surrogates and U+110000 up.
+enum {
+    UTF8_FAULT = 0,
+    UTF8_READY = 6,
+    NEEDS_1 = 12,
+    NEEDS_2 = 18,
+    NEEDS_3 = 24,
+    AFTER_E0 = 30,
+    AFTER_ED = 36,
+    AFTER_F0 = 42,
+    AFTER_F4 = 48,
+};
 
-// Four leads narrow their second byte, to shut out overlong forms, surrogates and U+110000 up.
-ALWAYS_INLINE bool may_follow(int lead, int second) {
-    int least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-    int most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-    return least <= second && second <= most;
+// clang-format off
+#define GOES(from, byte, least, most, to) ((uint64_t)(WITHIN(byte, least, most) ? (to) : 0) << (from))
+#define UTF8_STEP(b) ( \
+    GOES(UTF8_READY, b, 0x00, 0x7F, UTF8_READY) | GOES(UTF8_READY, b, 0xC2, 0xDF, NEEDS_1) | \
+    GOES(UTF8_READY, b, 0xE0, 0xEF, b == 0xE0 ? AFTER_E0 : b == 0xED ? AFTER_ED : NEEDS_2) | \
+    GOES(UTF8_READY, b, 0xF0, 0xF4, b == 0xF0 ? AFTER_F0 : b == 0xF4 ? AFTER_F4 : NEEDS_3) | \
+    GOES(NEEDS_1, b, 0x80, 0xBF, UTF8_READY) | \
+    GOES(NEEDS_2, b, 0x80, 0xBF, NEEDS_1) | GOES(NEEDS_3, b, 0x80, 0xBF, NEEDS_2) | \
+    GOES(AFTER_E0, b, 0xA0, 0xBF, NEEDS_1) | GOES(AFTER_ED, b, 0x80, 0x9F, NEEDS_1) | \
+    GOES(AFTER_F0, b, 0x90, 0xBF, NEEDS_2) | GOES(AFTER_F4, b, 0x80, 0x8F, NEEDS_2))
+// clang-format on
+
+static const uint64_t UTF8_STEPS[256] = {EACH256(UTF8_STEP)};
+
+// Only the low six bits of a state count; utf8_state clears the rest.
+ALWAYS_INLINE uint64_t utf8_step(uint64_t state, uint8_t byte) {
+    return UTF8_STEPS[byte] >> (state & 63);
 }
+ALWAYS_INLINE int utf8_state(uint64_t state) { return (int)(state & 63); }
 
 #endif

@@ -57,13 +57,14 @@ INLINE Bits digit_lanes(Bits starts, Bits *carry) {
 INLINE size_t escape_vector(const Rules *rules, Vec bytes, size_t count, Bits *carry, bool write,
                             uint8_t *dst) {
     Mask unsafe = outside(table(rules->safe.columns), bytes);
-    if (carry) {
+    if (carry && (*carry | bits_of(equal(bytes, splat('%'))))) {
         Bits starts = bits_of(find_escapes(bytes).starts);
         unsafe = both(unsafe, mask_of(~(starts | digit_lanes(starts, carry))));
     }
     Bits escaped = first_lanes(bits_of(unsafe), count);
     if (write) {
-        Vec digits = table((const uint8_t *)HEX_DIGITS);
+        static const uint8_t DIGITS[16] = {EACH16(HEX_DIGIT, 0)};
+        Vec digits = table(DIGITS);
         Vec plain = choose(equal(bytes, splat(' ')), splat(rules->space), bytes);
         Vec first = choose(unsafe, lookup(digits, high_nibbles(bytes)), plain);
         store_escaped(dst, first, lookup(digits, low_nibbles(bytes)), escaped);
@@ -108,10 +109,10 @@ INLINE void unescape_vector(const Rules *rules, Vec bytes, size_t count, Unescap
     Escapes escapes = find_escapes(bytes);
     Bits percents = bits_of(equal(bytes, splat('%')));
     state->strays |= first_lanes(percents ^ bits_of(escapes.starts), count);
-    if (rules->protects)
+    if (rules && rules->protects)
         escapes.starts =
             both(escapes.starts, outside(table(rules->protect.columns), escapes.values));
-    Vec plain = choose(equal(bytes, splat(rules->space)), splat(' '), bytes);
+    Vec plain = rules ? choose(equal(bytes, splat(rules->space)), splat(' '), bytes) : bytes;
     Vec merged = choose(escapes.starts, escapes.values, plain);
     Bits keep = first_lanes(~digit_lanes(bits_of(escapes.starts), &state->carry), count);
     state->merged = vor(state->merged, merged);
@@ -119,16 +120,23 @@ INLINE void unescape_vector(const Rules *rules, Vec bytes, size_t count, Unescap
     state->out += count_ones(keep);
 }
 
-INLINE Unescaped unescape_span(const Rules *shared, const uint8_t *src, size_t size, uint8_t *dst) {
-    const Rules rules = *shared;
+INLINE Unescaped unescape_loop(const Rules *rules, const uint8_t *src, size_t size, uint8_t *dst) {
     Unescaping state = {dst, 0, 0, splat(0)};
     size_t at = 0;
     for (; size - at > LANES; at += WINDOW_STEP)
-        unescape_vector(&rules, load(src + at), WINDOW_STEP, &state);
-    unescape_vector(&rules, load_rest(src, at, size), size - at, &state);
+        unescape_vector(rules, load(src + at), WINDOW_STEP, &state);
+    unescape_vector(rules, load_rest(src, at, size), size - at, &state);
     return (Unescaped){(size_t)(state.out - dst),
                        (state.strays ? SAW_STRAY : 0u) |
                            (bits_of(top_bit(state.merged)) ? SAW_NON_ASCII : 0u)};
+}
+
+INLINE Unescaped unescape_span(const Rules *shared, const uint8_t *src, size_t size, uint8_t *dst) {
+    const Rules rules = *shared;
+    if (size == 0) return (Unescaped){0, 0};
+    // The usual case gets a loop of its own, with no rules to apply.
+    return rules.protects || rules.space != ' ' ? unescape_loop(&rules, src, size, dst)
+                                                : unescape_loop(NULL, src, size, dst);
 }
 
 INLINE Bits delimiter_lanes(Vec bytes, uint8_t delimiter, const AsciiSet *followers, uint8_t stop) {

@@ -3,16 +3,17 @@
 import codecs
 import re
 from collections.abc import Callable, Iterator
-from itertools import accumulate
+from itertools import accumulate, islice
 
 from ._errors import DecodeError, invalid_text, move, stray_percent
-from ._options import OWN_POLICIES, Settings
+from ._options import ASCII, OWN_POLICIES, Settings
 
 ESCAPE = re.compile("(%[0-9A-Fa-f]{2})")
 STRAY = re.compile("%(?![0-9A-Fa-f]{2})")
 STRAY_BYTE = re.compile(STRAY.pattern.encode())
 UNFINISHED_ESCAPE = re.compile(r"(?:%[0-9A-Fa-f]?)?\Z")
 
+_HIGH_ESCAPE = re.compile("%[89A-Fa-f]")
 _NON_ASCII = re.compile("([^\x00-\x7f]+)")
 _TOKEN = re.compile("%[0-9A-Fa-f]{2}|.", re.DOTALL)  # what one byte is written as
 _SLICE_LENGTH = 96
@@ -181,6 +182,24 @@ class CharsetDecoder:
         if pending:
             self._decoder.setstate((b"", shift))
         return pending
+
+
+def refuse_utf8_faults(text: str, unescape: Callable[[bytes], bytes]) -> None:
+    """Raise for the first fault, if any, many times sooner than CharsetDecoder would."""
+    stray = STRAY.search(text)
+    data = unescape(text[: stray.start() if stray else None].encode("ascii", "replace"))
+    try:
+        data.decode()
+    except UnicodeDecodeError as error:
+        start, end = error.start, error.end
+    else:
+        if stray:
+            raise stray_percent(stray.start())
+        return
+    # Every byte from 0x80 up was an escape, so counting them leads back to the text.
+    earlier = len(data[:start].translate(None, ASCII))
+    position = next(islice(_HIGH_ESCAPE.finditer(text), earlier, None)).start()
+    raise invalid_text(text[position : position + 3 * (end - start)], "utf-8", position)
 
 
 def unfinished_escape(text: str) -> int:

@@ -1,18 +1,13 @@
 """The pure-Python twin of the compiled Codec, and the plainest statement of the rules."""
 
 import re
+from binascii import a2b_qp
 from codecs import charmap_decode
 from typing import Any
 
 from ._charsets import ESCAPE, STRAY, STRAY_BYTE
 from ._options import Settings
 
-_HEX_DIGITS = b"0123456789ABCDEFabcdef"
-_BYTE_OF = {
-    b"%%%c%c" % (high, low): bytes([int(b"%c%c" % (high, low), 16)])
-    for high in _HEX_DIGITS
-    for low in _HEX_DIGITS
-}
 _ESCAPE_OF = [f"%{byte:02X}" for byte in range(256)]
 _split_escapes = re.compile(ESCAPE.pattern.encode()).split
 
@@ -20,7 +15,7 @@ _split_escapes = re.compile(ESCAPE.pattern.encode()).split
 class Codec:
     """Converts whole values, and hands the rest to the methods that URLEncoder adds."""
 
-    __slots__ = ("_byte_of", "_rules", "_written_as")
+    __slots__ = ("_literal_percent", "_rules", "_written_as")
 
     _encode_any: Any
     _decode_any: Any
@@ -36,12 +31,11 @@ class Codec:
             self._written_as[byte] = chr(byte)
         if settings.plus:
             self._written_as[ord(" ")] = "+"
-        self._byte_of = _BYTE_OF
-        if settings.protect:
-            self._byte_of = {
-                escape: escape if byte in settings.protect else byte
-                for escape, byte in _BYTE_OF.items()
-            }
+        # Each "%" that decoding copies: strays, unless they are refused, and protected escapes.
+        protected = b"|".join(b"%02X" % byte for byte in settings.protect)
+        copied = [b"%%(?=%s)" % protected] if protected else []
+        copied += [] if settings.refuses_faults else [STRAY_BYTE.pattern]
+        self._literal_percent = re.compile(b"|".join(copied), re.IGNORECASE) if copied else None
 
     def encode(self, src: Any, offset: Any = 0, length: Any = None, dst: Any = None) -> Any:
         """Percent-encode `length` items of `src` from `offset` on; see Encoder.encode."""
@@ -99,6 +93,9 @@ class Codec:
         return charmap_decode(data, "strict", self._written_as)[0]
 
     def _unescape(self, data: bytes) -> bytes:
-        parts = _split_escapes(data.replace(b"+", b" ") if self._rules.plus else data)
-        parts[1::2] = map(self._byte_of.__getitem__, parts[1::2])
-        return b"".join(parts)
+        if self._rules.plus:
+            data = data.replace(b"+", b" ")
+        if self._literal_percent:
+            data = self._literal_percent.sub(b"%25", data)
+        # Now every "%" starts an escape, and quoted-printable writes the same with "=".
+        return a2b_qp(data.replace(b"=", b"=3D").replace(b"%", b"="))

@@ -1,6 +1,5 @@
 """Picks the way through a collection by what kind of thing it is."""
 
-import sys
 from collections.abc import Iterable, Mapping
 from importlib import import_module
 from mmap import mmap
@@ -8,7 +7,7 @@ from typing import Any
 
 from ._task import Task
 
-# A library that made the values has been imported, so none is imported just to ask.
+# By name, so that no library is imported just to ask.
 _COLUMN_CLASSES = {
     "pyarrow": ("Array", "ChunkedArray"),
     "polars": ("Series", "Expr"),
@@ -18,19 +17,23 @@ _COLUMN_CLASSES = {
 
 
 def convert_many(task: Task, values: Any) -> Any:
-    if type(values) is list:
+    if type(values) in (list, tuple):
         return task.run(values)
-    if adapter := _adapter_for(values):
-        name = f"{__package__}._columns.{adapter}"
-        return (sys.modules.get(name) or import_module(name)).convert(task, values)
+    if adapter := _library_of(type(values)) or _other_adapter(values):
+        name = f"{__package__}._columns.from_{adapter}"
+        return import_module(name).convert(task, values)
     return task.run(values)
 
 
-def _adapter_for(values: Any) -> str | None:
-    for library, classes in _COLUMN_CLASSES.items():
-        module = sys.modules.get(library)
-        if any(isinstance(values, getattr(module, name, ())) for name in classes):
-            return f"from_{library}"
+def _library_of(kind: type) -> str | None:
+    for base in kind.__mro__:
+        library = base.__module__.partition(".")[0]
+        if base.__name__ in _COLUMN_CLASSES.get(library, ()):
+            return library
+    return None
+
+
+def _other_adapter(values: Any) -> str | None:
     kind = type(values).__name__
     if isinstance(values, str | bytes | bytearray | memoryview | mmap):
         raise TypeError(f"expected many values, not one {kind}; use the function without _many")
@@ -39,7 +42,7 @@ def _adapter_for(values: Any) -> str | None:
     if hasattr(type(values), "columns"):
         raise TypeError(f"expected one column, not a whole table ({kind})")
     if hasattr(values, "__arrow_c_array__") or hasattr(values, "__arrow_c_stream__"):
-        return "from_capsules"
+        return "capsules"
     if not isinstance(values, Iterable) and not hasattr(values, "__getitem__"):
         raise TypeError(f"expected a list, a column or another iterable, not {kind}")
     return None

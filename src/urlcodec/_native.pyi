@@ -14,7 +14,7 @@ def bind_shortcuts(
     encode: Callable[..., Any],
     decode: Callable[..., Any],
     default: Codec,
-    encoders: dict[tuple[object, ...], Any],
+    encoders: dict[Any, Any],
     /,
 ) -> None: ...
 def encode(src: Any, **options: Any) -> Any: ...

@@ -1,7 +1,8 @@
 """The options of a URLEncoder: their checks, and the character sets that they come to."""
 
 import codecs
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, Unpack
 
 from ._types import OptionArguments
 
@@ -50,62 +51,76 @@ class Options(NamedTuple):
             raise TypeError(
                 f"unknown option {min(unknown)!r}; choose from {', '.join(self._fields)}"
             )
-        safe = _ascii_set("safe", changes.get("safe", ""))
-        unsafe = _ascii_set("unsafe", changes.get("unsafe", ""))
-        protect = _ascii_set("protect", changes.get("protect", ""))
-        if both := safe & unsafe:
-            raise ValueError(f"{_spell(both)!r} cannot be both safe and unsafe")
-        left_alone = (self._left_alone() | safe) - unsafe
-        options = Options(
-            safe=_spell(left_alone - DEFAULT_SAFE),
-            unsafe=_spell(DEFAULT_SAFE - left_alone),
-            plus=bool(changes.get("plus", self.plus)),
-            keep_escapes=bool(changes.get("keep_escapes", self.keep_escapes)),
-            protect=_spell(protect | set(self.protect)),
-            encoding=_checked_encoding(changes.get("encoding", self.encoding)),
-            errors=_checked_errors(changes.get("errors", self.errors)),
+        for name, value in changes.items():
+            if not isinstance(value, str) and name not in ("plus", "keep_escapes"):
+                raise TypeError(f"{name} must be a str, not {type(value).__name__}")
+        return _changed(self, **changes)
+
+
+DEFAULTS = Options()
+
+
+# Checking options takes far longer than encoding a value, and some callers do both each time.
+@lru_cache(maxsize=256)
+def _changed(old: Options, **changes: Unpack[OptionArguments]) -> Options:
+    safe = _ascii_set("safe", changes.get("safe", ""))
+    unsafe = _ascii_set("unsafe", changes.get("unsafe", ""))
+    protect = _ascii_set("protect", changes.get("protect", ""))
+    if both := safe & unsafe:
+        raise ValueError(f"{_spell(both)!r} cannot be both safe and unsafe")
+    left_alone = (_left_alone(old) | safe) - unsafe
+    options = Options(
+        safe=_spell(left_alone - DEFAULT_SAFE),
+        unsafe=_spell(DEFAULT_SAFE - left_alone),
+        plus=bool(changes.get("plus", old.plus)),
+        keep_escapes=bool(changes.get("keep_escapes", old.keep_escapes)),
+        protect=_spell(protect | set(old.protect)),
+        encoding=_checked_encoding(changes.get("encoding", old.encoding)),
+        errors=_checked_errors(changes.get("errors", old.errors)),
+    )
+    _check_together(options)
+    return options
+
+
+@lru_cache(maxsize=256)
+def settings_of(options: Options) -> Settings:
+    return Settings(
+        safe=_spell(_left_alone(options)).encode(),
+        protect=options.protect.encode(),
+        plus=options.plus,
+        keep_escapes=options.keep_escapes,
+        encoding=options.encoding,
+        shifts=options.encoding.startswith("iso2022"),
+        errors=options.errors,
+        encode_errors=options.errors if options.errors in LOSSLESS_HANDLERS else "strict",
+        decode_errors="strict" if options.errors in OWN_POLICIES else options.errors,
+    )
+
+
+def _left_alone(options: Options) -> frozenset[str]:
+    return DEFAULT_SAFE.union(options.safe).difference(options.unsafe)
+
+
+def _check_together(options: Options) -> None:
+    if "%" in options.safe:
+        raise ValueError(
+            "'%' cannot be safe, as the result could not be decoded; "
+            "keep_escapes=True leaves valid escapes alone"
         )
-        options._check_together()
-        return options
-
-    def settings(self) -> Settings:
-        return Settings(
-            safe=_spell(self._left_alone()).encode(),
-            protect=self.protect.encode(),
-            plus=self.plus,
-            keep_escapes=self.keep_escapes,
-            encoding=self.encoding,
-            shifts=self.encoding.startswith("iso2022"),
-            errors=self.errors,
-            encode_errors=self.errors if self.errors in LOSSLESS_HANDLERS else "strict",
-            decode_errors="strict" if self.errors in OWN_POLICIES else self.errors,
+    if options.plus and options.keep_escapes:
+        raise ValueError(
+            "plus cannot go with keep_escapes: a '+' in text that is already "
+            "partly encoded could be a space or a plus"
         )
-
-    def _left_alone(self) -> frozenset[str]:
-        return DEFAULT_SAFE.union(self.safe).difference(self.unsafe)
-
-    def _check_together(self) -> None:
-        if "%" in self.safe:
-            raise ValueError(
-                "'%' cannot be safe, as the result could not be decoded; "
-                "keep_escapes=True leaves valid escapes alone"
-            )
-        if self.plus and self.keep_escapes:
-            raise ValueError(
-                "plus cannot go with keep_escapes: a '+' in text that is already "
-                "partly encoded could be a space or a plus"
-            )
-        if self.plus and ("+" in self.safe or " " in self.safe):
-            raise ValueError("with plus, '+' stands for a space, so neither of them can be safe")
+    if options.plus and ("+" in options.safe or " " in options.safe):
+        raise ValueError("with plus, '+' stands for a space, so neither of them can be safe")
 
 
 def _spell(characters: frozenset[str]) -> str:
     return "".join(sorted(characters))
 
 
-def _ascii_set(option: str, characters: object) -> frozenset[str]:
-    if not isinstance(characters, str):
-        raise TypeError(f"{option} must be a str, not {type(characters).__name__}")
+def _ascii_set(option: str, characters: str) -> frozenset[str]:
     if not characters.isascii():
         found = next(character for character in characters if not character.isascii())
         raise ValueError(f"{option} takes only ASCII characters, not {found!r}")

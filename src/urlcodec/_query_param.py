@@ -101,7 +101,9 @@ def param_task(values: URLEncoder, name: Value, bare_query: bool) -> Task:
     # The kernels compare names as unescaped bytes, which comes to the same for all but odd names.
     on_kernels = encoding == "utf-8" and text_name.isprintable() and "%" not in text_name
     nulls_errors = values._settings.errors == "null"
-    return Task(find, values if on_kernels else None, True, nulls_errors, raw_name, bare_query)
+    return Task(
+        find, values if on_kernels else None, True, nulls_errors, raw_name, bool(bare_query)
+    )
 
 
 def _locate_query(url: str) -> tuple[int, str]:

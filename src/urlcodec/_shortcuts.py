@@ -1,5 +1,7 @@
 """urlcodec.encode and its kin, which find the encoder for their options."""
 
+import itertools
+from functools import reduce
 from typing import TYPE_CHECKING, Any, Unpack, overload
 
 from ._backend import native
@@ -8,21 +10,22 @@ from ._types import Binary, OptionArguments, Text, Value
 from ._urlencoder import URLEncoder
 
 _ENCODERS_KEPT = 256
-# By (*names, *values) of the options. csrc/shortcuts.c looks here too.
-_encoders: dict[tuple[object, ...], URLEncoder] = {}
+# _encoders[names][first value][second value]... csrc/shortcuts.c looks here too.
+_encoders: dict[Any, Any] = {}
+_serial_numbers = itertools.count(1)
 
 
 def encoder_for(options: OptionArguments) -> URLEncoder:
     if not options:
         return COMPONENT
-    key = (*options, *options.values())
+    *path, last = tuple(options), *options.values()
     try:
-        return _encoders[key]
+        encoder: URLEncoder = reduce(dict.__getitem__, path, _encoders)[last]
     except (KeyError, TypeError):  # the constructor words what is wrong with an unhashable value
-        pass
-    if len(_encoders) >= _ENCODERS_KEPT:
-        _encoders.clear()
-    encoder = _encoders[key] = URLEncoder(**options)
+        encoder = URLEncoder(**options)
+        if next(_serial_numbers) % _ENCODERS_KEPT == 0:
+            _encoders.clear()
+        reduce(lambda node, key: node.setdefault(key, {}), path, _encoders)[last] = encoder
     return encoder
 
 

@@ -4,13 +4,14 @@ import copyreg
 from typing import TYPE_CHECKING, Any, ClassVar, Self, Unpack
 
 from ._backend import native
-from ._charsets import STRAY_BYTE, CharsetDecoder, CharsetEncoder
+from ._charsets import STRAY_BYTE, CharsetDecoder, CharsetEncoder, refuse_utf8_faults
 from ._encoder import Encoder
 from ._errors import stray_percent
-from ._options import Options, Settings
+from ._options import DEFAULTS, Options, Settings, settings_of
 from ._streams import IncrementalDecoder, IncrementalEncoder, copy_stream
 from ._task import Task
 from ._types import OptionArguments, Reader, Value, Writer
+from ._writers import finish_write
 
 if TYPE_CHECKING or not native:
     from ._fallback import Codec
@@ -32,14 +33,16 @@ class URLEncoder(Codec, Encoder):
     errors        "strict", "keep", "null", or a handler that `codecs` knows
     """
 
-    __slots__ = ("__weakref__", "_options", "_settings")
+    __slots__ = ("__weakref__", "_options", "_settings", "_tasks")
 
     _shared: ClassVar[dict[str, Any]] = {}
     _options: Options
     _settings: Settings
+    _tasks: dict[bool, Task]
 
     _encode_any = Encoder.encode
     _decode_any = Encoder.decode
+    _finish_write = staticmethod(finish_write)
     if TYPE_CHECKING:  # Codec's methods take the same arguments
         encode = Encoder.encode
         decode = Encoder.decode
@@ -55,8 +58,19 @@ class URLEncoder(Codec, Encoder):
         encoding: str = "utf-8",
         errors: str = "strict",
     ) -> None:
-        given = Options(safe, unsafe, plus, keep_escapes, protect, encoding, errors)
-        self._set_options(Options().changed(OptionArguments(**given._asdict())))  # type: ignore[typeddict-item]
+        self._set_options(
+            DEFAULTS.changed(
+                {
+                    "safe": safe,
+                    "unsafe": unsafe,
+                    "plus": plus,
+                    "keep_escapes": keep_escapes,
+                    "protect": protect,
+                    "encoding": encoding,
+                    "errors": errors,
+                }
+            )
+        )
 
     def __init_subclass__(cls, **kwargs: Any) -> None:
         super().__init_subclass__(**kwargs)
@@ -94,7 +108,7 @@ class URLEncoder(Codec, Encoder):
         options = ", ".join(
             f"{name}={value!r}"
             for name, value in self._options._asdict().items()
-            if value != Options._field_defaults[name]
+            if value != getattr(DEFAULTS, name)
         )
         return f"{type(self).__name__}({options})"
 
@@ -120,9 +134,9 @@ class URLEncoder(Codec, Encoder):
             object.__setattr__(self, name, value)
 
     def _set_options(self, options: Options) -> None:
-        settings = options.settings()
+        settings = settings_of(options)
         self._configure(settings, type(self) is URLEncoder)
-        self._options, self._settings = options, settings
+        self._options, self._settings, self._tasks = options, settings, {}
 
     def _subclass_attributes(self) -> dict[str, Any]:
         state: Any = object.__getstate__(self)
@@ -139,12 +153,14 @@ class URLEncoder(Codec, Encoder):
         )
 
     def _task(self, decodes: bool) -> Task:
-        return Task(
-            self.decode if decodes else self.encode,
-            None if self._is_overridden() else self,
-            decodes,
-            self._settings.errors == "null",
-        )
+        task = self._tasks.get(decodes)
+        if task is None:
+            codec = None if self._is_overridden() else self
+            convert = self.decode if decodes else self.encode
+            task = Task(convert, codec, decodes, self._settings.errors == "null")
+            if type(self) is URLEncoder:  # a subclass may yet gain an override
+                self._tasks[decodes] = task
+        return task
 
     def _escape_bytes(self, data: bytes) -> str:
         return str(Codec._encode(self, data), "ascii")
@@ -158,6 +174,8 @@ class URLEncoder(Codec, Encoder):
     def _decode_rare(self, src: Value) -> str:
         if isinstance(src, bytes):  # declined only for a stray
             raise stray_percent(next(STRAY_BYTE.finditer(src)).start())
+        if self._settings.refuses_faults and self._settings.encoding == "utf-8":
+            refuse_utf8_faults(src, self._unescape_bytes)
         return CharsetDecoder(self._settings, self._unescape_bytes).decode(src, final=True)[0]
 
 

@@ -12,14 +12,17 @@ from ._types import Value, Writer
 
 def write_all(dst: Writer, data: Value) -> int:
     """Write `data`, finishing short writes, and give its length."""
+    return finish_write(dst, data, dst.write(data)) if data else 0
+
+
+def finish_write(dst: Writer, data: Value, count: object) -> int:
+    """The same, once the first write has returned `count`."""
     done = 0
-    while done < len(data):
-        count = dst.write(
-            data[done:] if isinstance(data, str) or not done else memoryview(data)[done:]
-        )
-        if count == 0 or (count is None and isinstance(dst, io.RawIOBase)):
-            raise BlockingIOError(errno.EAGAIN, "the writer took nothing", done)
-        done += count if type(count) is int and count > 0 else len(data)
+    while type(count) is int and 0 < count < len(data) - done:
+        done += count
+        count = dst.write(data[done:] if isinstance(data, str) else memoryview(data)[done:])
+    if count == 0 or (count is None and isinstance(dst, io.RawIOBase)):
+        raise BlockingIOError(errno.EAGAIN, "the writer took nothing", done)
     return len(data)
 
 
