@@ -14,6 +14,7 @@ typedef struct {
     const Task *task;
     const ColumnType *type;
     int64_t first_row;
+    bool may_have_nulls;
     Chunk *chunk;
     PyThreadState *thread; // while the GIL is released
     Buffer scratch, mended;
@@ -113,7 +114,8 @@ static bool add_mended(Converter *converter, Span row, Span value) {
 // Adds rows `from` to `to` of the batch as the kernel wrote them.
 static bool add_converted(Converter *converter, const Span *values, size_t from, size_t to) {
     uint64_t nulls = 0;
-    for (size_t i = from; i < to; i++) nulls |= (uint64_t)!values[i].data << (i - from);
+    for (size_t i = to; converter->may_have_nulls && i > from; i--)
+        nulls = nulls << 1 | !values[i - 1].data;
     for (; nulls; nulls &= nulls - 1)
         chunk_set_null(converter->chunk, converter->chunk->length + lowest_one(nulls));
     return check(converter, chunk_append(converter->chunk, converter->scratch.data,
@@ -147,11 +149,12 @@ static bool convert_batch(Converter *converter, size_t count, size_t size) {
     bool encodes = task->direction == ENCODE;
     uint8_t *dst = room_for(converter, &converter->scratch, size, encodes ? ESCAPE_SIZE : 1);
     if (!dst) return false;
-    unsigned saw = 0;
+    uint8_t saw = 0;
     if (encodes)
         kernel->escape_rows(rules, values, count, dst, converter->ends);
     else
-        saw = kernel->unescape_rows(rules, values, count, dst, converter->ends, converter->saw);
+        kernel->unescape_rows(rules, values, count, dst, converter->ends, converter->saw);
+    for (size_t i = 0; i < count; i++) saw |= converter->saw[i]; // all zero in encoding
 
     size_t from = 0;
     for (size_t i = are_clean(converter, 0, count, saw) ? count : 0; i < count; i++) {
@@ -195,6 +198,7 @@ Chunk *convert_array(const Task *task, const ColumnType *type, const ArrowArray 
     // Pages that are never written cost nothing, so guess high.
     size_t expected = task->direction == ENCODE ? size + size / 2 : size;
     Converter converter = {.task = task, .type = type, .first_row = first_row};
+    converter.may_have_nulls = task->finds_param || may_have_nulls(type, array);
     if ((uint64_t)array->length < PY_SSIZE_T_MAX)
         converter.chunk = chunk_new(type->layout, (size_t)array->length, expected);
     if (!converter.chunk) return PyErr_NoMemory(), NULL;

@@ -33,6 +33,10 @@ bool fits_type(const ColumnType *type, const ArrowArray *array) {
     return type->layout == LAYOUT_NULL || array->n_buffers >= 3;
 }
 
+bool may_have_nulls(const ColumnType *type, const ArrowArray *array) {
+    return array->null_count || type->index_format || type->layout == LAYOUT_NULL;
+}
+
 // Buffers need not be aligned.
 #define LOAD(type, buffer, index, out)                                                             \
     do {                                                                                           \

@@ -17,6 +17,8 @@ int read_column_type(const ArrowSchema *schema, ColumnType *type);
 // Whether `array` has the buffers that its type calls for.
 bool fits_type(const ColumnType *type, const ArrowArray *array);
 
+bool may_have_nulls(const ColumnType *type, const ArrowArray *array);
+
 // The bytes in the array's rows if that is cheap to tell, else a guess.
 size_t estimate_size(const ColumnType *type, const ArrowArray *array);
 

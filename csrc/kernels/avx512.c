@@ -120,9 +120,10 @@ INLINE void store_escaped(uint8_t *dst, Vec first, Vec second, Bits escaped) {
     store_third(dst, first, second, escaped, 2);
 }
 
+// clang-format off
 #include "vector_escape.h"
-
+#include "vector_runs.h"
 #include "vector_utf8.h"
-
 #include "rows.h"
+// clang-format on
 #endif

@@ -17,12 +17,16 @@
 #define ISA(features) __attribute__((target(features)))
 #define count_ones(bits) ((unsigned)__builtin_popcountll(bits))
 #define lowest_one(bits) ((unsigned)__builtin_ctzll(bits))
+#define rarely(condition) __builtin_expect(!!(condition), 0)
+#define stay_a_branch() __asm__ volatile("") // a conditional move would wait for its condition
 #define prefetch(address) __builtin_prefetch((const void *)(address))
 #else
 #include <intrin.h>
 #define ALWAYS_INLINE static __forceinline
 #define NEVER_INLINE __declspec(noinline)
 #define ISA(features)
+#define rarely(condition) (condition)
+#define stay_a_branch() ((void)0)
 #define prefetch(address) ((void)(address))
 #ifdef _M_ARM64
 #define count_ones(bits) ((unsigned)_CountOneBits64(bits))
@@ -36,6 +40,10 @@ ALWAYS_INLINE unsigned lowest_one(uint64_t bits) {
     return index + 32;
 }
 #endif
+
+// Rows mostly lie in order, and the CPU's own prefetcher loses their track between batches. This
+// is a hint, not a read.
+ALWAYS_INLINE void fetch_ahead(const void *at) { prefetch((uintptr_t)at + 2048); }
 
 // For constant tables: f(i), f(i + 1), ...
 #define EACH4(f, i) f((i)), f((i + 1)), f((i + 2)), f((i + 3))

@@ -81,9 +81,9 @@ typedef struct {
 
     // The rows' results lie end to end in `dst`; row i stops at ends[i].
     void (*escape_rows)(const Rules *, const Span *rows, size_t count, uint8_t *dst, size_t *ends);
-    // Also gives what it saw in each row, and returns what it saw in any.
-    unsigned (*unescape_rows)(const Rules *, const Span *rows, size_t count, uint8_t *dst,
-                              size_t *ends, uint8_t *saw);
+    // Also gives what it saw in each row. A row may get the SAW_NON_ASCII of its neighbours.
+    void (*unescape_rows)(const Rules *, const Span *rows, size_t count, uint8_t *dst, size_t *ends,
+                          uint8_t *saw);
     // Narrows each URL to the parameter's value, still escaped, or to {NULL, 0}.
     void (*find_params)(const Param *, Span *rows, size_t count);
 } Kernel;

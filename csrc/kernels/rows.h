@@ -1,5 +1,5 @@
 // The loops over rows, and the kernel's table. Every kernel includes this last, so that its own
-// escape_span, unescape_span and find_delimiter are inlined into them.
+// functions for a span, a run and a delimiter are inlined into them.
 #include <string.h>
 
 #include "syntax.h"
@@ -13,34 +13,47 @@ TARGET static Unescaped unescape(const Rules *rules, const uint8_t *src, size_t 
     return unescape_span(rules, src, size, dst);
 }
 
-// Rows mostly lie in order, and the CPU's own prefetcher loses their track between batches.
-INLINE void fetch_ahead(Span row) {
-    enum { DISTANCE = 2048, CACHE_LINE = 64 };
-    prefetch((uintptr_t)row.data + DISTANCE);
-    prefetch((uintptr_t)row.data + DISTANCE + CACHE_LINE);
+// Rows go in groups, each as one run if it can. They are small, as one stray undoes a run.
+enum { GROUP_ROWS = 16 };
+
+NEVER_INLINE TARGET static void escape_each(const Rules *shared, const Span *rows, size_t count,
+                                            uint8_t *dst, size_t out, size_t *ends) {
+    const Rules rules = *shared; // a copy that no store can alias stays in registers
+    for (size_t i = 0; i < count; i++) {
+        fetch_ahead(rows[i].data);
+        ends[i] = out += escape_span(&rules, rows[i].data, rows[i].size, dst + out);
+    }
 }
 
 TARGET static void escape_rows(const Rules *shared, const Span *rows, size_t count, uint8_t *dst,
                                size_t *ends) {
-    const Rules rules = *shared; // a copy that no store can alias stays in registers
-    for (size_t i = 0, end = 0; i < count; i++) {
-        fetch_ahead(rows[i]);
-        ends[i] = end += escape_span(&rules, rows[i].data, rows[i].size, dst + end);
+    const Rules rules = *shared;
+    for (size_t i = 0; i < count; i += GROUP_ROWS) {
+        size_t group = count - i < GROUP_ROWS ? count - i : GROUP_ROWS, out = i ? ends[i - 1] : 0;
+        if (!escape_run(&rules, rows + i, group, dst, out, ends + i))
+            escape_each(shared, rows + i, group, dst, out, ends + i);
     }
 }
 
-TARGET static unsigned unescape_rows(const Rules *shared, const Span *rows, size_t count,
-                                     uint8_t *dst, size_t *ends, uint8_t *saw) {
+NEVER_INLINE TARGET static void unescape_each(const Rules *shared, const Span *rows, size_t count,
+                                              uint8_t *dst, size_t out, size_t *ends,
+                                              uint8_t *saw) {
     const Rules rules = *shared;
-    unsigned saw_any = 0;
-    for (size_t i = 0, end = 0; i < count; i++) {
-        fetch_ahead(rows[i]);
-        Unescaped row = unescape_span(&rules, rows[i].data, rows[i].size, dst + end);
-        ends[i] = end += row.size;
+    for (size_t i = 0; i < count; i++) {
+        fetch_ahead(rows[i].data);
+        Unescaped row = unescape_span(&rules, rows[i].data, rows[i].size, dst + out);
+        ends[i] = out += row.size;
         saw[i] = (uint8_t)row.saw;
-        saw_any |= row.saw;
     }
-    return saw_any;
+}
+
+TARGET static void unescape_rows(const Rules *rules, const Span *rows, size_t count, uint8_t *dst,
+                                 size_t *ends, uint8_t *saw) {
+    for (size_t i = 0; i < count; i += GROUP_ROWS) {
+        size_t group = count - i < GROUP_ROWS ? count - i : GROUP_ROWS, out = i ? ends[i - 1] : 0;
+        if (!unescape_run(rules, rows + i, group, dst, out, ends + i, saw + i))
+            unescape_each(rules, rows + i, group, dst, out, ends + i, saw + i);
+    }
 }
 
 typedef struct {
@@ -95,7 +108,7 @@ TARGET static void find_params(const Param *param, Span *rows, size_t count) {
     if (initial == ' ') set_add(&search.initials, '+');
     set_add(&search.initials, '%');
     for (size_t i = 0; i < count; i++) {
-        fetch_ahead(rows[i]);
+        fetch_ahead(rows[i].data);
         rows[i] = find_param(&search, initial < 0x80 ? &search.initials : NULL, rows[i]);
     }
 }

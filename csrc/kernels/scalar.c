@@ -224,4 +224,8 @@ static void from_utf8(const uint8_t *src, size_t size, int width, void *dst) {
         from_utf8_loop(src, size, 4, dst);
 }
 
+// With no vectors to fill, joining rows would gain nothing.
+#define escape_run(rules, ...) ((void)(rules), false)
+#define unescape_run escape_run
+
 #include "rows.h"

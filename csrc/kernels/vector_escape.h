@@ -46,16 +46,16 @@ INLINE Bits digit_lanes(Bits starts, Bits *carry) {
     return digits;
 }
 
-// Escapes the first `count` lanes, or with no `dst` only sizes them. Each byte is spread over
-// three lanes, and the outer two are dropped where it is safe:
+// Gives which of the first `count` lanes are escaped, and may write them out. Each byte is spread
+// over three lanes, and the outer two are dropped where it is safe:
 //
 //   bytes   a      /      b
 //   first   a      2      b        the byte if safe, else its high digit
 //   second  1      F      2        its low digit
 //   spread  % a 1  % 2 F  % b 2
 //   result    a    % 2 F    b
-INLINE size_t escape_vector(const Rules *rules, Vec bytes, size_t count, Bits *carry, bool write,
-                            uint8_t *dst) {
+INLINE Bits escape_vector(const Rules *rules, Vec bytes, size_t count, Bits *carry, bool write,
+                          uint8_t *dst) {
     Mask unsafe = outside(table(rules->safe.columns), bytes);
     if (carry && (*carry | bits_of(equal(bytes, splat('%'))))) {
         Bits starts = bits_of(find_escapes(bytes).starts);
@@ -69,8 +69,10 @@ INLINE size_t escape_vector(const Rules *rules, Vec bytes, size_t count, Bits *c
         Vec first = choose(unsafe, lookup(digits, high_nibbles(bytes)), plain);
         store_escaped(dst, first, lookup(digits, low_nibbles(bytes)), escaped);
     }
-    return count + 2 * count_ones(escaped);
+    return escaped;
 }
+
+INLINE size_t escaped_length(size_t count, Bits escaped) { return count + 2 * count_ones(escaped); }
 
 INLINE size_t escape_loop(const Rules *shared, const uint8_t *src, size_t size, bool keep_escapes,
                           bool write, uint8_t *dst) {
@@ -79,9 +81,11 @@ INLINE size_t escape_loop(const Rules *shared, const uint8_t *src, size_t size, 
     Bits carried = 0, *carry = keep_escapes ? &carried : NULL;
     size_t at = 0, out = 0;
     for (; size - at > LANES; at += step)
-        out += escape_vector(&rules, load(src + at), step, carry, write, write ? dst + out : NULL);
-    return out + escape_vector(&rules, load_rest(src, at, size), size - at, carry, write,
-                               write ? dst + out : NULL);
+        out += escaped_length(step, escape_vector(&rules, load(src + at), step, carry, write,
+                                                  write ? dst + out : NULL));
+    Vec rest = load_rest(src, at, size);
+    return out + escaped_length(size - at, escape_vector(&rules, rest, size - at, carry, write,
+                                                         write ? dst + out : NULL));
 }
 
 INLINE size_t escape_span(const Rules *rules, const uint8_t *src, size_t size, uint8_t *dst) {
@@ -96,28 +100,42 @@ TARGET static size_t escaped_size(const Rules *rules, const uint8_t *src, size_t
 
 typedef struct {
     uint8_t *out;
-    Bits carry, strays;
+    Bits carry;
+    unsigned saw;
     Vec merged; // every byte written, ORed together
 } Unescaping;
 
-// Unescapes the first `count` lanes. Each escape's value lands on its '%', and its digits go:
+// Unescapes the first `count` lanes, under `rules` if there are any, and gives the lanes kept. Each
+// escape's value lands on its '%', and its digits go:
 //
 //   bytes   a % 2 F b % z
 //   merged  a / 2 F b % z
 //   result  a /     b % z
-INLINE void unescape_vector(const Rules *rules, Vec bytes, size_t count, Unescaping *state) {
+INLINE Bits unescape_vector(const Rules *rules, Vec bytes, size_t count, Unescaping *state) {
     Escapes escapes = find_escapes(bytes);
-    Bits percents = bits_of(equal(bytes, splat('%')));
-    state->strays |= first_lanes(percents ^ bits_of(escapes.starts), count);
-    if (rules && rules->protects)
+    // Betting that every '%' starts an escape lets the packing begin before the digits are known.
+    Bits starts = first_lanes(bits_of(equal(bytes, splat('%'))), count);
+    if (rarely(starts & ~bits_of(escapes.starts))) {
+        stay_a_branch();
+        state->saw = SAW_STRAY;
+        starts = bits_of(escapes.starts);
+    }
+    if (rules && rules->protects) {
         escapes.starts =
             both(escapes.starts, outside(table(rules->protect.columns), escapes.values));
+        starts = bits_of(escapes.starts);
+    }
     Vec plain = rules ? choose(equal(bytes, splat(rules->space)), splat(' '), bytes) : bytes;
     Vec merged = choose(escapes.starts, escapes.values, plain);
-    Bits keep = first_lanes(~digit_lanes(bits_of(escapes.starts), &state->carry), count);
+    Bits keep = first_lanes(~digit_lanes(starts, &state->carry), count);
     state->merged = vor(state->merged, merged);
     store_ucs1(state->out, merged, keep);
     state->out += count_ones(keep);
+    return keep;
+}
+
+INLINE unsigned what_was_seen(const Unescaping *state) {
+    return state->saw | (bits_of(top_bit(state->merged)) ? SAW_NON_ASCII : 0u);
 }
 
 INLINE Unescaped unescape_loop(const Rules *rules, const uint8_t *src, size_t size, uint8_t *dst) {
@@ -126,9 +144,7 @@ INLINE Unescaped unescape_loop(const Rules *rules, const uint8_t *src, size_t si
     for (; size - at > LANES; at += WINDOW_STEP)
         unescape_vector(rules, load(src + at), WINDOW_STEP, &state);
     unescape_vector(rules, load_rest(src, at, size), size - at, &state);
-    return (Unescaped){(size_t)(state.out - dst),
-                       (state.strays ? SAW_STRAY : 0u) |
-                           (bits_of(top_bit(state.merged)) ? SAW_NON_ASCII : 0u)};
+    return (Unescaped){(size_t)(state.out - dst), what_was_seen(&state)};
 }
 
 INLINE Unescaped unescape_span(const Rules *shared, const uint8_t *src, size_t size, uint8_t *dst) {

@@ -92,21 +92,23 @@ static void compare_to_utf8(const Kernel *kernel, const uint8_t *data, size_t si
 }
 
 static void compare_rows(const Kernel *kernel, const Rules *rules, const Param *param,
-                         const uint8_t *src, size_t size) {
+                         const uint8_t *src, size_t size, size_t count) {
+    // All but the last lie end to end.
     const Span rows[ROWS_MAX] = {
         {src, size / 3}, {NULL, 0}, {src + size / 3, size - size / 3}, {src, size}};
     size_t want[ROWS_MAX], got[ROWS_MAX];
     uint8_t want_saw[ROWS_MAX], got_saw[ROWS_MAX], *out;
 
-    scalar->escape_rows(rules, rows, ROWS_MAX, expected, want);
-    kernel->escape_rows(rules, rows, ROWS_MAX, out = room_for(want[ROWS_MAX - 1]), got);
-    CHECK(!memcmp(got, want, sizeof got) && !memcmp(out, expected, got[ROWS_MAX - 1]));
+    scalar->escape_rows(rules, rows, count, expected, want);
+    kernel->escape_rows(rules, rows, count, out = room_for(want[count - 1]), got);
+    CHECK(!memcmp(got, want, count * sizeof *got) && !memcmp(out, expected, got[count - 1]));
 
-    unsigned saw = scalar->unescape_rows(rules, rows, ROWS_MAX, expected, want, want_saw);
-    out = room_for(want[ROWS_MAX - 1]);
-    CHECK(kernel->unescape_rows(rules, rows, ROWS_MAX, out, got, got_saw) == saw);
-    CHECK(!memcmp(got, want, sizeof got) && !memcmp(out, expected, got[ROWS_MAX - 1]));
-    CHECK(!memcmp(got_saw, want_saw, sizeof got_saw));
+    scalar->unescape_rows(rules, rows, count, expected, want, want_saw);
+    out = room_for(want[count - 1]);
+    kernel->unescape_rows(rules, rows, count, out, got, got_saw);
+    CHECK(!memcmp(got, want, count * sizeof *got) && !memcmp(out, expected, got[count - 1]));
+    for (size_t i = 0; i < count; i++)
+        CHECK(got_saw[i] == want_saw[i] || got_saw[i] == (want_saw[i] | SAW_NON_ASCII));
 
     Span want_values[ROWS_MAX], got_values[ROWS_MAX];
     scalar->find_params(param, memcpy(want_values, rows, sizeof rows), ROWS_MAX);
@@ -129,7 +131,7 @@ static void compare_kernels(uint8_t switches, uint8_t member, const uint8_t *dat
         const uint8_t *src = guarded(data, size);
         compare_escaping(kernels[i], &rules, src, size);
         compare_from_utf8(kernels[i], src, size);
-        compare_rows(kernels[i], &rules, &param, src, size);
+        compare_rows(kernels[i], &rules, &param, src, size, ROWS_MAX - size % 2);
         compare_to_utf8(kernels[i], data, size);
     }
 }
