@@ -12,6 +12,7 @@ import urlcodec
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the tests marked slow")
+    parser.addoption("--compiled-only", action="store_true", help="leave out the fallback")
 
 
 def pytest_report_header():
@@ -31,6 +32,8 @@ KERNELS = [urlcodec.kernel()] if os.environ.get("URLCODEC_KERNEL") else urlcodec
 @pytest.fixture(scope="session", params=KERNELS)
 def uc(request):
     """The package, imported afresh on one kernel. Child processes get the same kernel."""
+    if request.param == "python" and request.config.getoption("--compiled-only"):
+        pytest.skip("--compiled-only")
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("URLCODEC_KERNEL", request.param)
         for name in [name for name in sys.modules if name.partition(".")[0] == "urlcodec"]:

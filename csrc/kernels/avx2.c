@@ -2,9 +2,8 @@
 #include "kernel.h"
 
 #ifdef HAVE_X86_KERNELS
-#include <immintrin.h>
-
 #include "shuffles.h"
+#include "x86_intrinsics.h"
 
 #define KERNEL avx2_kernel
 #define KERNEL_NAME "avx2"

@@ -2,7 +2,7 @@
 #include "kernel.h"
 
 #ifdef HAVE_X86_KERNELS
-#include <immintrin.h>
+#include "x86_intrinsics.h"
 
 #define KERNEL avx512_kernel
 #define KERNEL_NAME "avx512"

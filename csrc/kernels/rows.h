@@ -21,7 +21,8 @@ NEVER_INLINE TARGET static void escape_each(const Rules *shared, const Span *row
     const Rules rules = *shared; // a copy that no store can alias stays in registers
     for (size_t i = 0; i < count; i++) {
         fetch_ahead(rows[i].data);
-        ends[i] = out += escape_span(&rules, rows[i].data, rows[i].size, dst + out);
+        if (rows[i].size) out += escape_span(&rules, rows[i].data, rows[i].size, dst + out);
+        ends[i] = out;
     }
 }
 
@@ -41,7 +42,8 @@ NEVER_INLINE TARGET static void unescape_each(const Rules *shared, const Span *r
     const Rules rules = *shared;
     for (size_t i = 0; i < count; i++) {
         fetch_ahead(rows[i].data);
-        Unescaped row = unescape_span(&rules, rows[i].data, rows[i].size, dst + out);
+        Unescaped row = {0, 0};
+        if (rows[i].size) row = unescape_span(&rules, rows[i].data, rows[i].size, dst + out);
         ends[i] = out += row.size;
         saw[i] = (uint8_t)row.saw;
     }

@@ -149,7 +149,6 @@ INLINE Unescaped unescape_loop(const Rules *rules, const uint8_t *src, size_t si
 
 INLINE Unescaped unescape_span(const Rules *shared, const uint8_t *src, size_t size, uint8_t *dst) {
     const Rules rules = *shared;
-    if (size == 0) return (Unescaped){0, 0};
     // The usual case gets a loop of its own, with no rules to apply.
     return rules.protects || rules.space != ' ' ? unescape_loop(&rules, src, size, dst)
                                                 : unescape_loop(NULL, src, size, dst);

@@ -149,6 +149,7 @@ class CharsetDecoder:
         self._decoder.errors = "strict"
         try:
             first = end = 0
+            text: str | None
             while end < len(data):
                 end += 1
                 try:

@@ -1,0 +1,23 @@
+# Sourced by the scripts here, from the project's root.
+export URLCODEC_REQUIRE_C=1 PIP_DISABLE_PIP_VERSION_CHECK=1
+TOOLS=${URLCODEC_CI_TOOLS:-${TMPDIR:-/tmp}/urlcodec-ci}
+OTHER_PYTHONS=(3.12 3.13 3.14 3.14t 3.15)
+STRICT=(-std=c11 -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Werror)
+SCRATCH=$(mktemp -d)
+trap 'rm -rf "$SCRATCH"' EXIT
+
+step() { echo "== $* (${SECONDS}s)"; }
+
+# A copy of the sources, so that builds with other flags never share their objects.
+copy_sources() {
+    mkdir -p "$1"
+    git ls-files -z --cached --others --exclude-standard | xargs -0 cp --parents -t "$1"
+}
+
+# install_package PYTHON TARGET: builds with the CC and CFLAGS in force.
+install_package() {
+    local sources
+    sources=$(mktemp -d -p "$SCRATCH")
+    copy_sources "$sources"
+    "$1" -m pip install -q --no-deps --root-user-action=ignore --target "$2" "$sources"
+}
