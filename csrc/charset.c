@@ -3,6 +3,10 @@
 
 PyObject *encode_by_codec(const Config *config, PyObject *text) {
     if (config->shifts && config->rules.keep_escapes) return NULL;
+    // quote_plus writes the byte 0x20 as '+' only if the text has a space, and in UTF-16 or from a
+    // handler it can come without one.
+    if (config->rules.space == '+' && !config->ascii_is_itself && !has_character(text, ' '))
+        return NULL;
     PyObject *bytes = PyUnicode_AsEncodedString(text, config->charset, config->encode_errors);
     if (!bytes) return NULL;
     Source source = bytes_source(bytes);
@@ -43,7 +47,7 @@ static PyObject *decode_runs(const Config *config, PyObject *text) {
 }
 
 PyObject *decode_by_codec(const Config *config, PyObject *text) {
-    if (PyUnicode_FindChar(text, '%', 0, PyUnicode_GET_LENGTH(text), 1) == -1)
+    if (!has_character(text, '%'))
         return config->rules.space == '+' ? PyObject_CallMethod(text, "replace", "ss", "+", " ")
                                           : Py_NewRef(text);
     // Only Python's walk tells a protected character from a trail byte of the same value.

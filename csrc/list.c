@@ -1,7 +1,7 @@
 // Lists of values.
-#include <math.h>
-
 #include "task.h"
+
+#include <math.h>
 
 static bool is_null(PyObject *value) {
     return value == Py_None || (PyFloat_CheckExact(value) && isnan(PyFloat_AS_DOUBLE(value)));

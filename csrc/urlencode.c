@@ -27,11 +27,12 @@ static PyObject *quote_by_urllib(const Writer *writer, PyObject *value, bool is_
 }
 
 static int write_slowly(Writer *writer, PyObject *value, bool is_bytes) {
-    PyObject *quoted = PyBytes_CheckExact(value)
-                           ? convert_buffer(&writer->config, ENCODE, value, true)
-                       : is_plain_text(value) && PyUnicode_GET_LENGTH(value)
-                           ? convert_text(&writer->config, ENCODE, value)
-                           : quote_by_urllib(writer, value, is_bytes);
+    PyObject *quoted = NULL;
+    if (PyBytes_CheckExact(value))
+        quoted = convert_buffer(&writer->config, ENCODE, value, true);
+    else if (is_plain_text(value) && PyUnicode_GET_LENGTH(value))
+        quoted = convert_text(&writer->config, ENCODE, value);
+    if (!quoted && !PyErr_Occurred()) quoted = quote_by_urllib(writer, value, is_bytes);
     Py_ssize_t size;
     const char *utf8 = quoted ? PyUnicode_AsUTF8AndSize(quoted, &size) : NULL;
     int status = utf8 ? append(writer, utf8, (size_t)size) : -1;

@@ -15,12 +15,6 @@ PyObject *new_wide(const Kernel *kernel, const uint8_t *utf8, size_t size, TextS
     return text;
 }
 
-bool has_nothing_to_decode(const Config *config, PyObject *text) {
-    Py_ssize_t length = PyUnicode_GET_LENGTH(text);
-    return PyUnicode_FindChar(text, '%', 0, length, 1) == -1 &&
-           (config->rules.space == ' ' || PyUnicode_FindChar(text, '+', 0, length, 1) == -1);
-}
-
 PyObject *decode_part_as_text(const Config *config, Span part) {
     PyObject *text = PyUnicode_DecodeUTF8((const char *)part.data, (Py_ssize_t)part.size, NULL);
     if (text) Py_SETREF(text, convert_text(config, DECODE, text));

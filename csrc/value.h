@@ -164,8 +164,13 @@ ALWAYS_INLINE PyObject *convert_source(const Config *config, Direction direction
 PyObject *encode_by_codec(const Config *, PyObject *text);
 PyObject *decode_by_codec(const Config *, PyObject *text);
 
-// Whether decoding would leave `text` as it is.
-bool has_nothing_to_decode(const Config *, PyObject *text);
+ALWAYS_INLINE bool has_character(PyObject *text, Py_UCS4 character) {
+    return PyUnicode_FindChar(text, character, 0, PyUnicode_GET_LENGTH(text), 1) >= 0;
+}
+
+ALWAYS_INLINE bool has_nothing_to_decode(const Config *config, PyObject *text) {
+    return !has_character(text, '%') && (config->rules.space == ' ' || !has_character(text, '+'));
+}
 
 // Converts a plain str under the whole of `config`. May decline.
 ALWAYS_INLINE PyObject *convert_text(const Config *config, Direction direction, PyObject *text) {

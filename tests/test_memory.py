@@ -3,6 +3,7 @@
 import contextlib
 import gc
 import importlib.util
+import inspect
 import sys
 import tracemalloc
 import urllib.parse
@@ -109,12 +110,24 @@ def test_no_path_leaks(compiled):
         return memory()[0], [sys.getrefcount(value) for value in inputs]
 
     with tracing() as memory:
-        run_all(calls)
+        run_all(calls + short * 30)  # the interpreter's own caches fill
         size, references = measure()
-        run_all(calls + short * 50)
+        run_all(calls + short * 30)
         size_after, references_after = measure()
     assert references_after == references
-    assert size_after - size < 50 * 32  # less than the smallest object in each round
+    assert size_after - size < 30 * 32  # less than the smallest object in each round
+
+
+def defines_functions(function, src):
+    """Several versions of CPython crash if they run out of memory while making a function."""
+    constants = []
+    sys.setprofile(lambda frame, *_: constants.extend(frame.f_code.co_consts))
+    try:
+        function(src)
+    finally:
+        sys.setprofile(None)
+    own = defines_functions.__code__.co_consts
+    return any(inspect.iscode(constant) and constant not in own for constant in constants)
 
 
 def test_failed_allocation_is_a_memory_error(compiled):
@@ -127,7 +140,7 @@ def test_failed_allocation_is_a_memory_error(compiled):
             expected = function(src)
         except (ValueError, TypeError, AttributeError):
             continue
-        for allocation in range(40):
+        for allocation in range(0 if defines_functions(function, src) else 40):
             testcapi.set_nomemory(allocation, allocation + 1)
             try:
                 result = function(src)

@@ -32,6 +32,11 @@ def test_introspection(uc, name):
         ours()
 
 
+def test_a_space_byte_without_a_space(uc):
+    assert uc.parse.quote_plus("€", encoding="utf-16-be") == "%20%AC"
+    assert uc.parse.urlencode({"€": "€ "}, encoding="utf-16-be") == "%20%AC=+%AC%00+"
+
+
 def test_long_values(uc):
     text = "é я&=+ 😀%41" * 5000
     for query in ({text: text}, [(b"k", [text, text.encode()])], {n: n for n in range(9000)}):
