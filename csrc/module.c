@@ -45,8 +45,8 @@ static int module_exec(PyObject *module) {
     usable_kernels(kernels);
     state->kernel = kernels[0];
 
-    PyMethodDef *const parts[] = {shortcut_functions, list_functions, column_functions,
-                                  export_functions};
+    PyMethodDef *const parts[] = {shortcut_functions, parse_functions, list_functions,
+                                  column_functions, export_functions};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
         if (PyModule_AddFunctions(module, parts[i]) < 0) return -1;
     return add_codec(module) < 0 ? -1 : add_drop_in(module);

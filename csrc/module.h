@@ -40,7 +40,7 @@ static inline State *state_of(PyObject *module) { return PyModule_GetState(modul
 extern PyModuleDef module_definition;
 int add_codec(PyObject *module);
 int add_drop_in(PyObject *module);
-extern PyMethodDef shortcut_functions[], list_functions[], column_functions[], export_functions[],
-    quote_functions[], parse_query_functions[], urlencode_functions[];
+extern PyMethodDef shortcut_functions[], parse_functions[], list_functions[], column_functions[],
+    export_functions[];
 
 #endif

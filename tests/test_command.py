@@ -69,6 +69,7 @@ def test_output(run, arguments, stdin, stdout):
         ("param q --errors strict", b"?q=1\r\n?q=%\n", b"1\r\n", "line 2, column 4: '%'"),
         ("param q --errors strict", b"?q=%", b"", "line 1, column 4: '%'"),
         ("encode", b"a\nb\xe9c\n", b"a\nb", "line 2, column 2: the input is not utf-8"),
+        ("param q", b"?q=1\r?q=2\r", b"", "CR alone"),
         ("encode", b"\xef\xbb", b"", "--input-encoding"),
         ("decode", "a".encode("utf-16"), b"", "line 1, column 1: the input is not utf-8"),
         ("encode --encoding latin-1", "a\n €".encode(), b"a\n%20", "line 2, column 2: latin-1"),

@@ -124,6 +124,6 @@ INLINE void store_escaped(uint8_t *dst, Vec first, Vec second, Bits escaped) {
 #include "vector_escape.h"
 #include "vector_runs.h"
 #include "vector_utf8.h"
-#include "rows.h"
+#include "table.h"
 // clang-format on
 #endif

@@ -69,16 +69,6 @@ INLINE size_t escape_loop(const Rules *shared, const uint8_t *src, size_t size, 
     return out;
 }
 
-INLINE size_t escape_span(const Rules *rules, const uint8_t *src, size_t size, uint8_t *dst) {
-    return rules->keep_escapes ? escape_loop(rules, src, size, true, true, dst)
-                               : escape_loop(rules, src, size, false, true, dst);
-}
-
-static size_t escaped_size(const Rules *rules, const uint8_t *src, size_t size) {
-    return rules->keep_escapes ? escape_loop(rules, src, size, true, false, NULL)
-                               : escape_loop(rules, src, size, false, false, NULL);
-}
-
 INLINE Unescaped unescape_loop(const Rules *shared, const uint8_t *src, size_t size, bool protects,
                                uint8_t *dst) {
     const Rules rules = *shared;
@@ -158,12 +148,6 @@ INLINE size_t to_utf8_loop(const void *src, int width, size_t length, uint8_t *d
     return (size_t)(out - dst);
 }
 
-static size_t to_utf8(const void *src, int width, size_t length, uint8_t *dst) {
-    return width == 1   ? to_utf8_loop(src, 1, length, dst)
-           : width == 2 ? to_utf8_loop(src, 2, length, dst)
-                        : to_utf8_loop(src, 4, length, dst);
-}
-
 static TextShape measure_utf8(const uint8_t *src, size_t size) {
     uint64_t state = UTF8_READY;
     uint8_t greatest = 0;
@@ -215,17 +199,8 @@ INLINE void from_utf8_loop(const uint8_t *at, size_t size, int width, void *dst)
     }
 }
 
-static void from_utf8(const uint8_t *src, size_t size, int width, void *dst) {
-    if (width == 1)
-        from_utf8_loop(src, size, 1, dst);
-    else if (width == 2)
-        from_utf8_loop(src, size, 2, dst);
-    else
-        from_utf8_loop(src, size, 4, dst);
-}
-
 // With no vectors to fill, joining rows would gain nothing.
 #define escape_run(rules, ...) ((void)(rules), false)
 #define unescape_run escape_run
 
-#include "rows.h"
+#include "table.h"

@@ -88,16 +88,6 @@ INLINE size_t escape_loop(const Rules *shared, const uint8_t *src, size_t size, 
                                                          write ? dst + out : NULL));
 }
 
-INLINE size_t escape_span(const Rules *rules, const uint8_t *src, size_t size, uint8_t *dst) {
-    return rules->keep_escapes ? escape_loop(rules, src, size, true, true, dst)
-                               : escape_loop(rules, src, size, false, true, dst);
-}
-
-TARGET static size_t escaped_size(const Rules *rules, const uint8_t *src, size_t size) {
-    return rules->keep_escapes ? escape_loop(rules, src, size, true, false, NULL)
-                               : escape_loop(rules, src, size, false, false, NULL);
-}
-
 typedef struct {
     uint8_t *out;
     Bits carry;

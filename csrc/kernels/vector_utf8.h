@@ -53,12 +53,6 @@ INLINE size_t to_utf8_loop(const uint8_t *src, int width, size_t length, uint8_t
     return is_zero(surrogates) ? (size_t)(out - dst) - padding : HAS_SURROGATE;
 }
 
-TARGET static size_t to_utf8(const void *src, int width, size_t length, uint8_t *dst) {
-    return width == 1   ? to_utf8_loop(src, 1, length, dst)
-           : width == 2 ? to_utf8_loop(src, 2, length, dst)
-                        : to_utf8_loop(src, 4, length, dst);
-}
-
 // Sets the top bit of the bytes that are `least` or more.
 INLINE Vec at_least(Vec bytes, uint8_t least) {
     return subtract_saturating(bytes, splat((uint8_t)(least - 0x80)));
@@ -161,13 +155,4 @@ INLINE void from_utf8_loop(const uint8_t *src, size_t size, int width, uint8_t *
         previous = bytes;
     }
     put_decoded(dst, previous, load_rest(src, at, size), size - at, width);
-}
-
-TARGET static void from_utf8(const uint8_t *src, size_t size, int width, void *dst) {
-    if (width == 1)
-        from_utf8_loop(src, size, 1, dst);
-    else if (width == 2)
-        from_utf8_loop(src, size, 2, dst);
-    else
-        from_utf8_loop(src, size, 4, dst);
 }

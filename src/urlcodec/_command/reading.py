@@ -25,12 +25,16 @@ class Input:
         self._block = self.newline[:0]  # the latest
         self._block_start = self._line_start = 0
         self._line = 1  # in which the latest block starts
+        self._returns = 0  # in the first line
+        self._needs_lines = not (args.whole or args.bytes or args.command == "decode")
 
     def __iter__(self) -> Iterator[Any]:
         try:
             for block in self._decoded(self._encoding) if self._encoding else self._raw():
-                self._move_on(block)
-                yield block
+                if block:
+                    self._move_on(block)
+                    yield block
+            self._check_line_ends()
         except OSError as error:
             source = self._path or "standard input"
             self.error = InputError(f"cannot read {source}: {error.strerror or error}")
@@ -50,6 +54,18 @@ class Input:
         self._line, self._line_start = self._line_after(self._block)
         self._block_start += len(self._block)
         self._block = block
+        if self._needs_lines and self._line == 1:
+            self._returns += block.count("\r")
+
+    def _check_line_ends(self) -> None:
+        if (
+            self._returns > 1
+            and self._block.endswith("\r")
+            and self._line_after(self._block)[0] == 1
+        ):
+            self.error = InputError(
+                "the lines end in CR alone; convert them to LF or CRLF, or pass --whole"
+            )
 
     def _line_after(self, start_of_block: Any) -> tuple[int, int]:
         last = start_of_block.rfind(self.newline)

@@ -1,7 +1,7 @@
 // urlcodec.parse: urlencode. It reads the query through the same protocols as urllib and in the
 // same order, so that odd containers, and ones that change on the way, behave alike.
-#include "buffer.h"
-#include "drop_in.h"
+#include "../buffer.h"
+#include "parse.h"
 
 enum { QUERY, DOSEQ, SAFE, ENCODING, ERRORS, QUOTE_VIA, COUNT };
 

@@ -1,10 +1,12 @@
 // What the functions of urlcodec.parse share. Each takes the usual arguments itself, and hands any
 // other call to the interpreter's own function, which keeps it exact on every version.
-#ifndef URLCODEC_DROP_IN_H
-#define URLCODEC_DROP_IN_H
+#ifndef URLCODEC_PARSE_H
+#define URLCODEC_PARSE_H
 
-#include "arguments.h"
-#include "value.h"
+#include "../arguments.h"
+#include "../value.h"
+
+extern PyMethodDef quote_functions[], parse_query_functions[], urlencode_functions[];
 
 // Gives `result`, or calls urllib if the call was unusual or was declined.
 ALWAYS_INLINE PyObject *or_urllib(PyObject *result, const State *state, Name function,

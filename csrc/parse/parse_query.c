@@ -1,5 +1,5 @@
 // urlcodec.parse: parse_qsl and parse_qs.
-#include "drop_in.h"
+#include "parse.h"
 
 typedef struct {
     Config config;

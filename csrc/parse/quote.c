@@ -1,5 +1,5 @@
 // urlcodec.parse: the six functions that quote and unquote one value.
-#include "drop_in.h"
+#include "parse.h"
 
 static bool is_plain_bytes(PyObject *value) {
     return PyBytes_CheckExact(value) || PyByteArray_CheckExact(value);
