@@ -1,5 +1,6 @@
 #include "task.h"
 
+#include "buffer.h"
 #include "codec.h"
 
 int read_task(PyObject *module, PyObject *object, Task *task) {
@@ -19,12 +20,18 @@ int read_task(PyObject *module, PyObject *object, Task *task) {
 }
 
 static PyObject *decode_param(const Task *task, Source url, bool as_text) {
-    Span value = {url.data, url.length};
-    task->config->kernel->find_params(&task->param, &value, 1);
-    if (!value.data) Py_RETURN_NONE;
-    if (as_text) return decode_utf8_part(task->config, value);
+    uint8_t stack[SHORT_SIZE + KERNEL_SLACK];
+    Buffer copy = {stack, 0, sizeof stack, true};
+    if (!buffer_reserve(&copy, url.length + KERNEL_SLACK)) return PyErr_NoMemory();
+    Span value;
+    task->config->kernel->find_params(&task->param, &(Span){url.data, url.length}, 1, copy.data,
+                                      &value);
     Source source = span_source(value);
-    return decode_source(task->config, &source, false);
+    PyObject *result = !value.data ? Py_NewRef(Py_None)
+                       : as_text   ? decode_utf8_part(task->config, value)
+                                   : decode_source(task->config, &source, false);
+    buffer_free(&copy);
+    return result;
 }
 
 static PyObject *try_param(const Task *task, PyObject *url, bool *judged) {

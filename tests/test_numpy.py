@@ -32,6 +32,10 @@ def test_nulls_stay(uc):
     values = np.array(["%20", np.nan, "%"], StringDType(na_object=np.nan))
     result = uc.decode_many(values, errors="null")
     assert (result.dtype, np.isnan(result).tolist()) == (values.dtype, [False, True, True])
+    assert uc.encode_many(np.array(["/", "n/a"], StringDType(na_object="n/a"))).tolist() == [
+        "%2F",
+        "n/a",
+    ]
     assert uc.decode_many(np.ma.array(["%20", "%"], mask=[False, True])).tolist() == [" ", None]
 
 

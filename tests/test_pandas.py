@@ -64,7 +64,8 @@ def test_categories_are_merged_in_order(uc):
 
 
 def test_what_is_not_a_column_of_strings(uc):
-    for values in (pd.DataFrame({"a": ["b"]}), pd.Series([1]), pd.Series([1], dtype="category")):
+    levels = pd.MultiIndex.from_tuples([("a", "b")])
+    for values in (levels.to_frame(), levels, pd.Series([1]), pd.Series([1], dtype="category")):
         with pytest.raises(TypeError, match="expected"):
             uc.encode_many(values)
 

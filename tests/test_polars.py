@@ -45,6 +45,8 @@ def test_expressions(uc, engine):
 def test_errors(uc):
     with pytest.raises(uc.DecodeError, match="row 1"):
         uc.decode_many(pl.Series(["a", "%"]))
+    with pytest.raises(uc.DecodeError, match=r"^row 0, position 1: '%' is not"):
+        pl.select(uc.decode_many(pl.lit("a%")))
     for values in (pl.Series([1]), pl.DataFrame({"a": ["b"]}), pl.LazyFrame({"a": ["b"]})):
         with pytest.raises(TypeError, match="expected"):
             uc.decode_many(values)

@@ -17,7 +17,7 @@ typedef struct {
     bool may_have_nulls;
     Chunk *chunk;
     PyThreadState *thread; // while the GIL is released
-    Buffer scratch, mended;
+    Buffer params, scratch, mended;
     Span rows[BATCH_ROWS];
     size_t ends[BATCH_ROWS];
     uint8_t saw[BATCH_ROWS];
@@ -143,8 +143,9 @@ static bool convert_batch(Converter *converter, size_t count, size_t size) {
     const Rules *rules = &task->config->rules;
     Span found[BATCH_ROWS], *values = converter->rows;
     if (task->finds_param) {
-        values = memcpy(found, converter->rows, count * sizeof *found);
-        kernel->find_params(&task->param, values, count);
+        uint8_t *room = room_for(converter, &converter->params, size, 1);
+        if (!room) return false;
+        kernel->find_params(&task->param, converter->rows, count, room, values = found);
     }
     bool encodes = task->direction == ENCODE;
     uint8_t *dst = room_for(converter, &converter->scratch, size, encodes ? ESCAPE_SIZE : 1);
@@ -204,6 +205,7 @@ Chunk *convert_array(const Task *task, const ColumnType *type, const ArrowArray 
     if (!converter.chunk) return PyErr_NoMemory(), NULL;
 
     bool converted = convert_rows(&converter, array, size >= GIL_FREE_SIZE);
+    buffer_free(&converter.params);
     buffer_free(&converter.scratch);
     buffer_free(&converter.mended);
     enter_python(&converter);

@@ -69,6 +69,7 @@ INLINE Vec widen16_low(Vec v) { return _mm256_cvtepu16_epi32(low_half(v)); }
 INLINE Vec widen16_high(Vec v) { return _mm256_cvtepu16_epi32(high_half(v)); }
 
 INLINE Vec load(const uint8_t *src) { return _mm256_loadu_si256((const Vec *)src); }
+INLINE void store(uint8_t *dst, Vec v) { _mm256_storeu_si256((Vec *)dst, v); }
 INLINE Vec load_rest(const uint8_t *src, size_t at, size_t size) {
     if (size < 16) {
         uint64_t low, high;
@@ -135,8 +136,7 @@ INLINE void store_escaped(uint8_t *dst, Vec first, Vec second, Bits escaped) {
     zip(vxor(first, splat('%')), vxor(second, splat('%')), pairs);
     for (int i = 0; i < 4; i++) {
         Vec spread = lookup(join(pairs[i], pairs[i]), load(SPREAD[group_bits(escaped, i)]));
-        _mm256_storeu_si256((Vec *)(dst + GROUP * i + 2 * marked_before(escaped, i)),
-                            vxor(spread, splat('%')));
+        store(dst + GROUP * i + 2 * marked_before(escaped, i), vxor(spread, splat('%')));
     }
 }
 

@@ -58,6 +58,7 @@ INLINE Vec widen16_low(Vec v) { return _mm512_cvtepu16_epi32(_mm512_castsi512_si
 INLINE Vec widen16_high(Vec v) { return _mm512_cvtepu16_epi32(_mm512_extracti64x4_epi64(v, 1)); }
 
 INLINE Vec load(const uint8_t *src) { return _mm512_loadu_si512(src); }
+INLINE void store(uint8_t *dst, Vec v) { _mm512_storeu_si512(dst, v); }
 INLINE Vec load_rest(const uint8_t *src, size_t at, size_t size) {
     return _mm512_maskz_loadu_epi8(first_lanes(UINT64_MAX, size - at), src + at);
 }
@@ -75,14 +76,12 @@ static const uint8_t QUADS[] = {EACH64(QUAD_LANE, 0)};
 static const uint8_t TRIPLES[] = {EACH64(TRIPLE_LANE, 0), EACH64(TRIPLE_LANE, 64),
                                   EACH64(TRIPLE_LANE, 128)};
 
-INLINE void store_ucs1(uint8_t *dst, Vec low, Bits keep) {
-    _mm512_storeu_si512(dst, pack(low, keep));
-}
+INLINE void store_ucs1(uint8_t *dst, Vec low, Bits keep) { store(dst, pack(low, keep)); }
 
 INLINE void store_ucs2(uint8_t *dst, Vec low, Vec middle, Bits keep) {
     low = pack(low, keep), middle = pack(middle, keep);
-    _mm512_storeu_si512(dst, _mm512_permutex2var_epi8(low, load(PAIRS), middle));
-    _mm512_storeu_si512(dst + LANES, _mm512_permutex2var_epi8(low, load(PAIRS + LANES), middle));
+    store(dst, _mm512_permutex2var_epi8(low, load(PAIRS), middle));
+    store(dst + LANES, _mm512_permutex2var_epi8(low, load(PAIRS + LANES), middle));
 }
 
 INLINE void store_ucs4(uint8_t *dst, Vec low, Vec middle, Vec high, Bits keep) {
@@ -91,7 +90,7 @@ INLINE void store_ucs4(uint8_t *dst, Vec low, Vec middle, Vec high, Bits keep) {
     Vec index = load(QUADS);
     for (unsigned at = 0, size = 4 * count_ones(keep); at < size; at += LANES) {
         Vec points = _mm512_maskz_permutex2var_epi8(first_two, low, index, middle);
-        _mm512_storeu_si512(dst + at, _mm512_mask_permutexvar_epi8(points, third, index, high));
+        store(dst + at, _mm512_mask_permutexvar_epi8(points, third, index, high));
         index = add(index, splat(LANES / 4));
     }
 }

@@ -84,8 +84,9 @@ typedef struct {
     // Also gives what it saw in each row. A row may get the SAW_NON_ASCII of its neighbours.
     void (*unescape_rows)(const Rules *, const Span *rows, size_t count, uint8_t *dst, size_t *ends,
                           uint8_t *saw);
-    // Narrows each URL to the parameter's value, still escaped, or to {NULL, 0}.
-    void (*find_params)(const Param *, Span *rows, size_t count);
+    // Copies the parameter's value in each URL, still escaped, end to end into `dst`. values[i] is
+    // where that of row i lies, or {NULL, 0}.
+    void (*find_params)(const Param *, const Span *rows, size_t count, uint8_t *dst, Span *values);
 } Kernel;
 
 // Lists the kernels that this CPU and OS can run, best first, and returns their number.

@@ -32,6 +32,7 @@ typedef uint32_t Bits;
 #define choose vbslq_u8
 #define splat vdupq_n_u8
 #define load vld1q_u8
+#define store vst1q_u8
 #define table vld1q_u8
 #define ahead(v, n) vextq_u8(v, splat(0), n)
 #define behind(previous, v, n) vextq_u8(previous, v, LANES - (n))

@@ -25,27 +25,30 @@ INLINE const uint8_t *skip_name(const Search *search, const uint8_t *at, const u
     }
 }
 
-INLINE Span find_param(const Search *search, const AsciiSet *initials, Span url) {
+// Copies the value to `copy`, and gives it there.
+INLINE Span find_param(const Search *search, const AsciiSet *initials, Span url, uint8_t *copy) {
     const Span missing = {NULL, 0};
     if (url.size == 0) return missing;
     const uint8_t *at = url.data, *end = at + url.size, stop = search->stop;
     if (stop == '#') {
-        at = find_delimiter(url, at, '?', NULL, stop);
+        at = find_delimiter(url, at, '?', NULL, stop, NULL);
         if (at == end || *at++ == '#') return missing;
     }
     for (;;) {
         const uint8_t *after = skip_name(search, at, end);
         if (after && after < end && *after == '=') {
             after++;
-            return (Span){after, (size_t)(find_delimiter(url, after, '&', NULL, stop) - after)};
+            return (Span){copy,
+                          (size_t)(find_delimiter(url, after, '&', NULL, stop, copy) - after)};
         }
-        if (after && after > at) return (Span){after, 0};
-        at = find_delimiter(url, at, '&', initials, stop);
+        if (after && after > at) return (Span){copy, 0};
+        at = find_delimiter(url, at, '&', initials, stop, NULL);
         if (at == end || *at++ == '#') return missing;
     }
 }
 
-TARGET static void find_params(const Param *param, Span *rows, size_t count) {
+TARGET static void find_params(const Param *param, const Span *rows, size_t count, uint8_t *dst,
+                               Span *values) {
     const Span name = param->name;
     Search search = {name, 0, {{0}}, param->bare_query ? '&' : '#'};
     while (search.literal < name.size && !strchr("=&#+%", name.data[search.literal]))
@@ -56,6 +59,7 @@ TARGET static void find_params(const Param *param, Span *rows, size_t count) {
     set_add(&search.initials, '%');
     for (size_t i = 0; i < count; i++) {
         fetch_ahead(rows[i].data);
-        rows[i] = find_param(&search, initial < 0x80 ? &search.initials : NULL, rows[i]);
+        values[i] = find_param(&search, initial < 0x80 ? &search.initials : NULL, rows[i], dst);
+        dst += values[i].size;
     }
 }

@@ -108,17 +108,21 @@ INLINE Unescaped unescape_span(const Rules *rules, const uint8_t *src, size_t si
                            : unescape_loop(rules, src, size, false, dst);
 }
 
-INLINE const uint8_t *find_delimiter(Span text, const uint8_t *at, uint8_t delimiter,
-                                     const AsciiSet *followers, uint8_t stop) {
-    (void)followers;
-    const uint8_t *end = text.data + text.size;
+INLINE const uint8_t *find_either(const uint8_t *at, const uint8_t *end, uint8_t a, uint8_t b) {
     for (; end - at >= WORD; at += WORD) {
-        uint64_t word = load_word(at),
-                 found = first_equal(word, delimiter) | first_equal(word, stop);
+        uint64_t word = load_word(at), found = first_equal(word, a) | first_equal(word, b);
         if (found) return at + lowest_one(found) / 8;
     }
-    while (at < end && *at != delimiter && *at != stop) at++;
+    while (at < end && *at != a && *at != b) at++;
     return at;
+}
+
+INLINE const uint8_t *find_delimiter(Span text, const uint8_t *from, uint8_t delimiter,
+                                     const AsciiSet *followers, uint8_t stop, uint8_t *copy) {
+    (void)followers;
+    const uint8_t *found = find_either(from, text.data + text.size, delimiter, stop);
+    if (copy) memcpy(copy, from, (size_t)(found - from));
+    return found;
 }
 
 INLINE size_t to_utf8_loop(const void *src, int width, size_t length, uint8_t *dst) {

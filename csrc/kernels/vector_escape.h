@@ -95,6 +95,10 @@ typedef struct {
     Vec merged; // every byte written, ORed together
 } Unescaping;
 
+INLINE Vec read_spaces(const Rules *rules, Vec bytes) {
+    return choose(equal(bytes, splat(rules->space)), splat(' '), bytes);
+}
+
 // Unescapes the first `count` lanes, under `rules` if there are any, and gives the lanes kept. Each
 // escape's value lands on its '%', and its digits go:
 //
@@ -115,7 +119,7 @@ INLINE Bits unescape_vector(const Rules *rules, Vec bytes, size_t count, Unescap
             both(escapes.starts, outside(table(rules->protect.columns), escapes.values));
         starts = bits_of(escapes.starts);
     }
-    Vec plain = rules ? choose(equal(bytes, splat(rules->space)), splat(' '), bytes) : bytes;
+    Vec plain = rules ? read_spaces(rules, bytes) : bytes;
     Vec merged = choose(escapes.starts, escapes.values, plain);
     Bits keep = first_lanes(~digit_lanes(starts, &state->carry), count);
     state->merged = vor(state->merged, merged);
@@ -151,14 +155,15 @@ INLINE Bits delimiter_lanes(Vec bytes, uint8_t delimiter, const AsciiSet *follow
 }
 
 // The first `delimiter` or `stop` from `from` on, or the end of `text`. It may pass over a
-// delimiter whose next byte is not among `followers`.
+// delimiter whose next byte is not among `followers`. What it passes goes to `copy`, if given.
 INLINE const uint8_t *find_delimiter(Span text, const uint8_t *from, uint8_t delimiter,
-                                     const AsciiSet *followers, uint8_t stop) {
-    size_t at = (size_t)(from - text.data);
-    for (; text.size - at > LANES; at += LANES) {
-        Bits found = delimiter_lanes(load(text.data + at), delimiter, followers, stop);
+                                     const AsciiSet *followers, uint8_t stop, uint8_t *copy) {
+    for (size_t start = (size_t)(from - text.data), at = start;; at += LANES) {
+        bool last = text.size - at <= LANES;
+        Vec bytes = last ? load_rest(text.data, at, text.size) : load(text.data + at);
+        Bits found = delimiter_lanes(bytes, delimiter, followers, stop);
+        if (copy) store(copy + (at - start), bytes);
         if (found) return text.data + at + lowest_one(found);
+        if (last) return text.data + text.size;
     }
-    Bits found = delimiter_lanes(load_rest(text.data, at, text.size), delimiter, followers, stop);
-    return text.data + (found ? at + lowest_one(found) : text.size);
 }

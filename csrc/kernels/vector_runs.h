@@ -17,13 +17,17 @@ typedef struct {
 
 // Gives the rows as one span, if they are one, and where each stops in it.
 INLINE bool join_rows(const Span *rows, size_t count, Span *run, size_t *stops) {
-    uintptr_t start = (uintptr_t)rows[0].data, apart = 0;
+    const uint8_t *start = NULL;
+    for (size_t i = 0; i < count && !start; i++) start = rows[i].data;
+    uintptr_t apart = 0;
     size_t size = 0;
     for (size_t i = 0; i < count; i++) {
-        apart |= rows[i].size ? (uintptr_t)rows[i].data - start - size : 0;
+        // A mask, not a branch: nulls come at random.
+        apart |=
+            ((uintptr_t)rows[i].data - (uintptr_t)start - size) & (0 - (uintptr_t)!!rows[i].size);
         stops[i] = size += rows[i].size;
     }
-    *run = (Span){rows[0].data, size};
+    *run = (Span){start, size};
     return start && !apart && size <= RUN_SIZE_MAX;
 }
 
@@ -54,11 +58,14 @@ INLINE bool unescape_run(const Rules *rules, const Span *rows, size_t count, uin
                          size_t out, size_t *ends, uint8_t *saw) {
     Span run;
     Mark marks[MARKS_MAX], *mark = marks;
-    if (rules->protects || rules->space != ' ' || !join_rows(rows, count, &run, ends)) return false;
+    if (rules->protects || !join_rows(rows, count, &run, ends)) return false;
+    const bool plus = rules->space != ' ';
     Unescaping state = {dst + out, 0, 0, splat(0)};
     for (size_t at = 0; at <= run.size; at += WINDOW_STEP, mark++) {
         mark->out = (size_t)(state.out - dst);
-        mark->lanes = unescape_vector(NULL, load_from(run, at), WINDOW_STEP, &state);
+        Vec bytes = load_from(run, at);
+        if (plus) bytes = read_spaces(rules, bytes);
+        mark->lanes = unescape_vector(NULL, bytes, WINDOW_STEP, &state);
     }
     Bits apart = 1; // a row that starts in a dropped lane shares an escape with the row before
     for (size_t i = 0; i < count; i++) {

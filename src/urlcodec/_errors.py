@@ -9,13 +9,15 @@ class DecodeError(ValueError):
     `position` is the index of the first bad "%". `row` is set in a *_many call.
     """
 
-    def __init__(self, reason: str, position: int = 0, row: int | None = None) -> None:
+    def __init__(self, reason: str, position: int = -1, row: int | None = None) -> None:
         super().__init__(reason)
         self.reason = reason
         self.position = position
         self.row = row
 
     def __str__(self) -> str:
+        if self.position < 0:  # made from a whole message, as polars does in passing one on
+            return self.reason
         row = "" if self.row is None else f"row {self.row}, "
         return (
             f"{row}position {self.position}: {self.reason}; "
@@ -35,7 +37,7 @@ def invalid_text(written: str, encoding: str, position: int) -> DecodeError:
 def move(error: DecodeError | UnicodeEncodeError, distance: int) -> None:
     """Count the error's position from `distance` items earlier."""
     if isinstance(error, DecodeError):
-        error.position += distance
+        error.position += distance if error.position >= 0 else 0
     else:
         error.start += distance
         error.end += distance

@@ -111,9 +111,16 @@ static void compare_rows(const Kernel *kernel, const Rules *rules, const Param *
         CHECK(got_saw[i] == want_saw[i] || got_saw[i] == (want_saw[i] | SAW_NON_ASCII));
 
     Span want_values[ROWS_MAX], got_values[ROWS_MAX];
-    scalar->find_params(param, memcpy(want_values, rows, sizeof rows), ROWS_MAX);
-    kernel->find_params(param, memcpy(got_values, rows, sizeof rows), ROWS_MAX);
-    CHECK(!memcmp(got_values, want_values, sizeof rows));
+    scalar->find_params(param, rows, count, expected, want_values);
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++) total += want_values[i].size;
+    kernel->find_params(param, rows, count, out = room_for(total), got_values);
+    CHECK(!memcmp(out, expected, total));
+    for (size_t i = 0; i < count; i++) {
+        CHECK(got_values[i].size == want_values[i].size);
+        CHECK(got_values[i].data ==
+              (want_values[i].data ? out + (want_values[i].data - expected) : NULL));
+    }
 }
 
 // `switches` picks the options, and `member` is added to their sets.

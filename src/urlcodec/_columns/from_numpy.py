@@ -8,7 +8,10 @@ from .._task import Task
 
 
 def convert(task: Task, values: Any) -> Any:
-    rows = task.run(values.ravel().tolist())
+    rows = values.ravel().tolist()
+    if isinstance(null := getattr(values.dtype, "na_object", None), str):
+        rows = [None if value == null else value for value in rows]
+    rows = task.run(rows)
     result = _ARRAY_MAKERS.get(values.dtype.kind, _objects)(task, rows, values.dtype)
     result = result.reshape(values.shape)
     return np.ma.array(result, mask=values.mask.copy()) if hasattr(values, "mask") else result

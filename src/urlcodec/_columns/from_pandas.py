@@ -10,6 +10,8 @@ from .from_numpy import object_array
 
 
 def convert(task: Task, values: Any) -> Any:
+    if isinstance(values, pd.MultiIndex):
+        raise TypeError("expected one column, not a MultiIndex; pass one of its levels")
     result = _convert_array(task, values.array)
     if isinstance(values, pd.Index):
         return pd.Index(
