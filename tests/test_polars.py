@@ -47,6 +47,8 @@ def test_errors(uc):
         uc.decode_many(pl.Series(["a", "%"]))
     with pytest.raises(uc.DecodeError, match=r"^row 0, position 1: '%' is not"):
         pl.select(uc.decode_many(pl.lit("a%")))
+    with pytest.raises(UnicodeError, match="latin-1"):
+        pl.select(uc.encode_many(pl.lit("€"), encoding="latin-1"))
     for values in (pl.Series([1]), pl.DataFrame({"a": ["b"]}), pl.LazyFrame({"a": ["b"]})):
         with pytest.raises(TypeError, match="expected"):
             uc.decode_many(values)

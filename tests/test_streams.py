@@ -73,7 +73,7 @@ def test_files(uc, file, count):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "shift_jis", "iso2022_jp"])
-@pytest.mark.parametrize("count", [1, 65_535, 100_000])
+@pytest.mark.parametrize("count", [1, 131_071, 150_000])
 def test_what_came_before_an_error_is_written(uc, encoding, count):
     encoder, text = uc.URLEncoder(encoding=encoding), "a" * count + "ホ"
     quoted, out = encoder.encode(text), io.StringIO()

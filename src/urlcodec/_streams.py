@@ -15,7 +15,7 @@ from ._writers import write_all
 if TYPE_CHECKING:
     from ._urlencoder import URLEncoder
 
-CHUNK_LENGTH = 64 << 10
+CHUNK_LENGTH = 128 << 10
 
 # A UTF-8 sequence that lacks its last escape or more, then an escape that lacks digits.
 _UNFINISHED_UTF8 = re.compile(

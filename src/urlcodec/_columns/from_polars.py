@@ -23,10 +23,13 @@ def convert(task: Task, values: pl.Series | pl.Expr) -> pl.Series | pl.Expr:
 def _convert_batch(task: Task, values: pl.Series) -> pl.Series:
     if values.dtype == pl.Binary:
         raise TypeError("an expression must give strings; pass a Binary column as a Series")
-    return _convert_rows(
-        task,
-        values.cast(pl.String) if values.dtype in (pl.Null, pl.Categorical, pl.Enum) else values,
-    )
+    if values.dtype in (pl.Null, pl.Categorical, pl.Enum):
+        values = values.cast(pl.String)
+    try:
+        return _convert_rows(task, values)
+    except (UnicodeEncodeError, UnicodeDecodeError) as error:
+        # polars makes each error anew from its message, which these two classes cannot do.
+        raise UnicodeError(str(error)) from error
 
 
 def _convert_rows(task: Task, values: pl.Series) -> pl.Series:
