@@ -119,7 +119,7 @@ def draw(sections):
     axes.spines[["top", "right"]].set_visible(False)
     axes.set_xlabel("Times as fast as the fastest peer (the line is a tie)")
     axes.set_title(f"urlcodec on its {urlcodec.kernel()} kernel")
-    axes.legend(loc="lower right")
+    figure.legend(loc="outside lower center", ncols=len(CHARTED), frameon=False)
     figure.savefig(CHART, dpi=100)
 
 

@@ -37,7 +37,8 @@ def test_python_examples(uc, monkeypatch, source):
     monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)
     test = doctest.DocTestParser().get_doctest(source, {}, "example", None, 0)
     results = doctest.DocTestRunner().run(test)
-    assert results.attempted and not results.failed
+    assert results.attempted
+    assert not results.failed
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")

@@ -69,6 +69,13 @@ def test_every_length_and_place(uc, special):
             assert uc.encode(head + quoted + tail, keep_escapes=True) == head + quoted + tail
 
 
+def test_a_break_at_every_place_in_solid_escapes(uc):
+    solid = "%D1%8F" * 200
+    for place in range(len(solid)):
+        for text in (f"{solid[:place]}z{solid[place:]}", f"{solid[:place]}%{solid[place + 1 :]}"):
+            assert uc.decode(text, errors="replace") == urllib.parse.unquote(text)
+
+
 def test_every_alignment(uc, rng):
     data = "".join(samples.escaped(rng) for _ in range(20)).encode()[:260]
     keep = uc.URLEncoder(errors="keep")

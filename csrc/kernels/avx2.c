@@ -82,6 +82,19 @@ INLINE Vec load_rest(const uint8_t *src, size_t at, size_t size) {
                   join(load_half(SLIDE + 16 - head), load_half(SLIDE + 32 - rest)));
 }
 
+// Every third byte of three vectors, from `offset` on. Each half draws on three loads.
+#define THIRD_LANE(i) (i % 16 * 3 + i / 48)
+#define THIRD_FROM_PART(i) (THIRD_LANE(i) / 16 == i / 16 % 3 ? THIRD_LANE(i) % 16 : NO_LANE)
+INLINE Vec load_thirds(const uint8_t *src, int offset) {
+    static const uint8_t INDICES[] = {EACH64(THIRD_FROM_PART, 0), EACH64(THIRD_FROM_PART, 64),
+                                      EACH16(THIRD_FROM_PART, 128)};
+    Vec thirds = splat(0);
+    for (int part = 0; part < 48; part += 16)
+        thirds = vor(thirds, lookup(join(load_half(src + part), load_half(src + 48 + part)),
+                                    table(INDICES + 48 * offset + part)));
+    return thirds;
+}
+
 // Moves the kept lanes to the front of each group.
 INLINE Vec pack(Vec v, Bits keep) {
     const long long upper = 0x0808080808080808;

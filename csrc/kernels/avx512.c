@@ -63,6 +63,15 @@ INLINE Vec load_rest(const uint8_t *src, size_t at, size_t size) {
     return _mm512_maskz_loadu_epi8(first_lanes(UINT64_MAX, size - at), src + at);
 }
 
+// Every third byte of three vectors, from `offset` on.
+#define THIRD_LANE(i) (3 * i)
+INLINE Vec load_thirds(const uint8_t *src, int offset) {
+    static const uint8_t INDICES[] = {EACH64(THIRD_LANE, 0)};
+    Vec index = add(load(INDICES), splat((uint8_t)offset));
+    Vec front = _mm512_permutex2var_epi8(load(src), index, load(src + LANES));
+    return _mm512_mask_permutexvar_epi8(front, top_bit(index), index, load(src + 2 * LANES));
+}
+
 // Compressing straight to memory is very slow on Zen 4, and zero-masking waits on the old value of
 // its target on Zen 4 and 5. Merging into the source avoids both.
 INLINE Vec pack(Vec v, Bits keep) { return _mm512_mask_compress_epi8(v, keep, v); }

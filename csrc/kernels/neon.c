@@ -80,6 +80,9 @@ INLINE Vec load_rest(const uint8_t *src, size_t at, size_t size) {
     return vcombine_u8(vcreate_u8(low), vcreate_u8(high));
 }
 
+// Every third byte of three vectors, from `offset` on.
+INLINE Vec load_thirds(const uint8_t *src, int offset) { return vld3q_u8(src).val[offset]; }
+
 // The kept lanes of one group, at the front.
 INLINE uint8x8_t pack(Vec v, Bits keep, int group) {
     uint8x8_t index = vld1_u8(PACK[group_bits(keep, group)]);

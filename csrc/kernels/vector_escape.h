@@ -32,10 +32,15 @@ typedef struct {
     Vec values;  // in those lanes, the byte that it stands for
 } Escapes;
 
+INLINE Escapes read_escapes(Vec percents, Vec first_scores, Vec second_scores) {
+    return (Escapes){
+        both(equal(percents, splat('%')), top_bit(vand(first_scores, second_scores))),
+        vor(vand(shift_left16(first_scores, 4), splat(0xF0)), low_nibbles(second_scores))};
+}
+
 INLINE Escapes find_escapes(Vec bytes) {
-    Vec scores = hex_scores(bytes), first = ahead(scores, 1), second = ahead(scores, 2);
-    return (Escapes){both(equal(bytes, splat('%')), top_bit(vand(first, second))),
-                     vor(vand(shift_left16(first, 4), splat(0xF0)), low_nibbles(second))};
+    Vec scores = hex_scores(bytes);
+    return read_escapes(bytes, ahead(scores, 1), ahead(scores, 2));
 }
 
 // The lanes that hold the digits of the escapes at `starts`. Valid escapes cannot overlap, so all
@@ -132,9 +137,35 @@ INLINE unsigned what_was_seen(const Unescaping *state) {
     return state->saw | (bits_of(top_bit(state->merged)) ? SAW_NON_ASCII : 0u);
 }
 
+// Prose in other scripts is nothing but escapes, which need no packing: every third byte is a '%'.
+// Goes on from `at` for as long as that holds, and gives where it stopped.
+INLINE size_t unescape_dense(const uint8_t *src, size_t at, size_t size, Unescaping *state) {
+    at += count_ones(state->carry);
+    state->carry = 0;
+    for (; size - at >= ESCAPE_SIZE * LANES; at += ESCAPE_SIZE * LANES, state->out += LANES) {
+        Escapes escapes =
+            read_escapes(load_thirds(src + at, 0), hex_scores(load_thirds(src + at, 1)),
+                         hex_scores(load_thirds(src + at, 2)));
+        if (first_lanes(~bits_of(escapes.starts), LANES)) break;
+        store(state->out, escapes.values);
+        state->merged = vor(state->merged, escapes.values);
+    }
+    return at;
+}
+
 INLINE Unescaped unescape_loop(const Rules *rules, const uint8_t *src, size_t size, uint8_t *dst) {
     Unescaping state = {dst, 0, 0, splat(0)};
     size_t at = 0;
+    // Only a whole stretch of escapes is taken as a sign of more, so mixed text seldom guesses
+    // wrong.
+    enum { STRETCH = 6 * WINDOW_STEP };
+    while (size - at > STRETCH + LANES) {
+        const uint8_t *before = state.out;
+        for (size_t stop = at + STRETCH; at < stop; at += WINDOW_STEP)
+            unescape_vector(rules, load(src + at), WINDOW_STEP, &state);
+        if (state.out - before == STRETCH / ESCAPE_SIZE && !(rules && rules->protects))
+            at = unescape_dense(src, at, size, &state);
+    }
     for (; size - at > LANES; at += WINDOW_STEP)
         unescape_vector(rules, load(src + at), WINDOW_STEP, &state);
     unescape_vector(rules, load_rest(src, at, size), size - at, &state);

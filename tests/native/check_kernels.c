@@ -1,5 +1,6 @@
 // check_kernels ROUNDS KERNEL...: fails unless exactly those kernels are usable, and they agree on
-// seeded inputs of every length up to four vectors. It needs no Python, so it runs in emulators.
+// seeded inputs of every length up to four vectors, and on longer ones. It needs no Python, so it
+// runs in emulators.
 #include "compare.h"
 
 // Each input draws on one stretch of these, so that some are valid and some are of one kind.
@@ -12,7 +13,7 @@ static const char *const ATOMS[] = {
     "\xF4\x90\x80\x80", "\xF5\x80\x80\x80", "\x80", "\xE2", "\x01\x04", "\x7F\x07", "\x01\xD8",
 };
 // clang-format on
-enum { ATOM_COUNT = sizeof ATOMS / sizeof *ATOMS, LONGEST = 4 * 64 + 4 };
+enum { ATOM_COUNT = sizeof ATOMS / sizeof *ATOMS, LONGEST = 4 * 64 + 4, DENSE_INPUTS = 30 };
 
 static size_t below(size_t limit) {
     static uint64_t state = 1;
@@ -31,6 +32,14 @@ static void fill(uint8_t *data, size_t size) {
     }
 }
 
+// Nothing but escapes, from any phase, with up to two bytes spoiled.
+static void fill_with_escapes(uint8_t *data, size_t size) {
+    size_t phase = below(3);
+    for (size_t at = 0; at < size; at++)
+        data[at] = (uint8_t)((at + phase) % 3 ? "0123456789ABCDEFabcdef"[below(22)] : '%');
+    for (size_t faults = below(3); faults; faults--) data[below(size)] = (uint8_t)below(256);
+}
+
 int main(int argc, char **argv) {
     set_up();
     bool as_expected = argc == 2 + (int)kernel_count;
@@ -45,6 +54,11 @@ int main(int argc, char **argv) {
     for (int round = atoi(argv[1]); round > 0; round--) {
         for (size_t size = 0; size <= LONGEST; size++, inputs++) {
             fill(data, size);
+            compare_kernels((uint8_t)below(256), (uint8_t)below(256), data, size);
+        }
+        for (int i = 0; i < DENSE_INPUTS; i++, inputs++) {
+            size_t size = INPUT_MAX - below(INPUT_MAX / 2);
+            fill_with_escapes(data, size);
             compare_kernels((uint8_t)below(256), (uint8_t)below(256), data, size);
         }
     }

@@ -22,7 +22,7 @@ class Input:
         self._encoding: str | None = None if args.bytes else args.input_encoding
         self.newline: Any = b"\n" if args.bytes else "\n"
         self.error: InputError | None = None
-        self._block = self.newline[:0]  # the latest
+        self._block: Any = self.newline[:0]  # the latest
         self._block_start = self._line_start = 0
         self._line = 1  # in which the latest block starts
         self._returns = 0  # in the first line
