@@ -36,43 +36,51 @@ typedef struct {
 } Spelling;
 static const Spelling SPELLINGS[2][256] = {{EACH256(AS_ESCAPE)}, {EACH256(AS_ITSELF)}};
 
-INLINE size_t spell(const Spelling *spelling, bool write, uint8_t *dst, size_t out) {
-    if (write) memcpy(dst + out, spelling, sizeof *spelling);
-    return out + spelling->size;
+INLINE const Spelling *spelling_of(const Rules *rules, uint8_t byte) {
+    return &SPELLINGS[set_has(&rules->safe, byte)][byte];
 }
 
-INLINE size_t escape_loop(const Rules *shared, const uint8_t *src, size_t size, bool keep_escapes,
+INLINE size_t escape_loop(const Rules *rules, const uint8_t *src, size_t size, bool keep_escapes,
                           bool write, uint8_t *dst) {
-    const Rules rules = *shared;
+    const uint8_t space = rules->space;
     size_t out = 0;
     for (const uint8_t *at = src, *end = src + size; at < end;) {
         uint64_t word = end - at >= WORD ? load_word(at) : 0;
         if ((word & EACH_BYTE(0x80)) == EACH_BYTE(0x80)) {
             for (int i = 0; i < WORD; i++, out += ESCAPE_SIZE)
-                spell(&SPELLINGS[0][(uint8_t)(word >> 8 * i)], write, dst, out);
+                if (write)
+                    memcpy(dst + out, &SPELLINGS[0][(uint8_t)(word >> 8 * i)], sizeof(Spelling));
             at += WORD;
-            continue;
-        }
-        // No branch for each byte: text makes it too hard to predict.
-        for (const uint8_t *stop = end - at > 4 * WORD ? at + 4 * WORD : end; at < stop; at++) {
-            if (keep_escapes && escape_at(at, end) >= 0) {
-                if (write) memcpy(dst + out, at, ESCAPE_SIZE);
-                out += ESCAPE_SIZE, at += ESCAPE_SIZE - 1;
-                continue;
+        } else if (end - at >= WORD && !(keep_escapes && first_equal(word, '%'))) {
+            // No branch for each byte, and no load that waits for the place of a store.
+            uint32_t spelled[WORD];
+            size_t places[WORD];
+            for (int i = 0; i < WORD; i++) {
+                const Spelling *spelling = spelling_of(rules, (uint8_t)(word >> 8 * i));
+                memcpy(&spelled[i], spelling, sizeof *spelling);
+                places[i] = out, out += spelling->size;
             }
-            uint8_t byte = *at;
-            out = spell(&SPELLINGS[set_has(&rules.safe, byte)][byte], write, dst, out);
+            for (int i = 0; write && i < WORD; i++)
+                memcpy(dst + places[i], &spelled[i], sizeof *spelled);
+            at += WORD;
+        } else if (keep_escapes && escape_at(at, end) >= 0) {
+            if (write) memcpy(dst + out, at, ESCAPE_SIZE);
+            out += ESCAPE_SIZE, at += ESCAPE_SIZE;
+        } else {
+            const Spelling *spelling = spelling_of(rules, *at++);
+            if (write) memcpy(dst + out, spelling, sizeof *spelling);
+            out += spelling->size;
         }
     }
-    if (write && rules.space != ' ')
-        for (size_t i = 0; i < out; i++) dst[i] = dst[i] == ' ' ? rules.space : dst[i];
+    if (write && space != ' ')
+        for (size_t i = 0; i < out; i++) dst[i] = dst[i] == ' ' ? space : dst[i];
     return out;
 }
 
-INLINE Unescaped unescape_loop(const Rules *shared, const uint8_t *src, size_t size, bool protects,
+INLINE Unescaped unescape_loop(const Rules *rules, const uint8_t *src, size_t size, bool protects,
                                uint8_t *dst) {
-    const Rules rules = *shared;
-    const uint8_t *at = src, *end = src + size, plus = rules.space == '+' ? '+' : '%';
+    const uint8_t space = rules->space;
+    const uint8_t *at = src, *end = src + size, plus = space == '+' ? '+' : '%';
     const uint8_t *last_escape = size < ESCAPE_SIZE ? src : end - (ESCAPE_SIZE - 1); // exclusive
     uint8_t *out = dst;
     uint64_t merged = 0;
@@ -92,13 +100,13 @@ INLINE Unescaped unescape_loop(const Rules *shared, const uint8_t *src, size_t s
         int byte = -1;
         for (; at < last_escape && *at == '%' && (byte = hex_pair(at[1], at[2])) >= 0;
              at += ESCAPE_SIZE) {
-            if (protects && set_has(&rules.protect, (uint8_t)byte)) break;
+            if (protects && set_has(&rules->protect, (uint8_t)byte)) break;
             merged |= *out++ = (uint8_t)byte;
         }
         if (at > run) continue;
         uint8_t plain = *at++;
         if (plain == '%' && byte < 0) saw = SAW_STRAY;
-        merged |= *out++ = plain == rules.space ? ' ' : plain;
+        merged |= *out++ = plain == space ? ' ' : plain;
     }
     return (Unescaped){(size_t)(out - dst), saw | (merged & EACH_BYTE(0x80) ? SAW_NON_ASCII : 0)};
 }
