@@ -8,10 +8,7 @@ PyObject *encode_by_codec(const Config *config, PyObject *text) {
     if (config->rules.space == '+' && !config->ascii_is_itself && !has_character(text, ' '))
         return NULL;
     PyObject *bytes = PyUnicode_AsEncodedString(text, config->charset, config->encode_errors);
-    if (!bytes) return NULL;
-    Source source = bytes_source(bytes);
-    source.whole = NULL;
-    Py_SETREF(bytes, encode_source(config, &source, true));
+    if (bytes) Py_SETREF(bytes, convert_buffer(config, ENCODE, bytes, true));
     return bytes;
 }
 
@@ -23,7 +20,7 @@ static PyObject *decode_ascii(const Config *config, PyObject *ascii) {
     Py_SETREF(bytes, PyUnicode_Decode(PyBytes_AS_STRING(bytes), PyBytes_GET_SIZE(bytes),
                                       config->charset, config->decode_errors));
     bool has_handler = config->policy == ERRORS_REPLACE || config->policy == ERRORS_HANDLER;
-    if (!bytes && !has_handler && PyErr_ExceptionMatches(PyExc_UnicodeError)) PyErr_Clear();
+    if (!bytes && !has_handler) decline_on(PyExc_UnicodeError);
     return bytes;
 }
 

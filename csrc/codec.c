@@ -82,8 +82,8 @@ static PyObject *convert_whole(PyObject *self, Direction direction, PyObject *va
     if (!codec->config.kernel && !config_of(codec->state, self)) return NULL;
     PyObject *result = convert_object(&codec->config, direction, value);
     if (result || PyErr_Occurred()) return result;
-    bool plain = is_plain_text(value) || PyBytes_CheckExact(value);
-    return call_method_on(codec, (plain ? NAME__encode_rare : NAME__encode_any) + direction, value);
+    Name method = is_plain_value(value) ? NAME__encode_rare : NAME__encode_any;
+    return call_method_on(codec, method + direction, value);
 }
 
 static PyObject *codec_encode_whole(PyObject *self, PyObject *value) {
@@ -140,7 +140,7 @@ static PyObject *try_call_form(Codec *codec, Direction direction, FASTCALL_PARAM
     if (!bind_arguments(codec->state, NAMES, COUNT, given, args, nargs, kwnames)) return NULL;
     if (given[DST] && given[DST] != Py_None &&
         !(write = PyObject_GetAttr(given[DST], codec->state->names[NAME_write]))) {
-        if (PyErr_ExceptionMatches(PyExc_AttributeError)) PyErr_Clear();
+        decline_on(PyExc_AttributeError);
         return NULL;
     }
     PyObject *result = convert_range(&codec->config, direction, given[SRC], given[OFFSET],
@@ -153,7 +153,7 @@ static PyObject *try_call_form(Codec *codec, Direction direction, FASTCALL_PARAM
 NEVER_INLINE static PyObject *convert_otherwise(Codec *codec, Direction direction,
                                                 FASTCALL_PARAMETERS) {
     if (nargs == 1 && !kwnames) {
-        if (is_plain_text(args[0]) || PyBytes_CheckExact(args[0]))
+        if (is_plain_value(args[0]))
             return call_method_on(codec, NAME__encode + direction, args[0]);
     } else if (codec->direct) {
         PyObject *result = try_call_form(codec, direction, args, nargs, kwnames);
@@ -167,7 +167,7 @@ ALWAYS_INLINE PyObject *convert(PyObject *self, Direction direction, FASTCALL_PA
     if (nargs == 1 && !kwnames && codec->direct) {
         PyObject *result = convert_object(&codec->config, direction, args[0]);
         if (result || PyErr_Occurred()) return result;
-        if (is_plain_text(args[0]))
+        if (is_plain_value(args[0]))
             return call_method_on(codec, NAME__encode_rare + direction, args[0]);
     }
     return convert_otherwise(codec, direction, args, nargs, kwnames);

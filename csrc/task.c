@@ -38,24 +38,22 @@ static PyObject *try_param(const Task *task, PyObject *url, bool *judged) {
     if (PyBytes_CheckExact(url)) return decode_param(task, bytes_source(url), false);
     if (PyUnicode_IS_ASCII(url)) return decode_param(task, text_source(url), true);
     PyObject *utf8 = PyUnicode_AsUTF8String(url);
-    if (utf8) {
+    if (utf8)
         Py_SETREF(utf8, decode_param(task, bytes_source(utf8), true));
-    } else if (PyErr_ExceptionMatches(PyExc_UnicodeError)) {
-        PyErr_Clear();
+    else if (decline_on(PyExc_UnicodeError))
         *judged = false;
-    }
     return utf8;
 }
 
 PyObject *try_row(const Task *task, PyObject *value) {
     const Config *config = task->config;
-    if (!config || !(is_plain_text(value) || PyBytes_CheckExact(value))) return NULL;
+    if (!config || !is_plain_value(value)) return NULL;
     bool judged = task->direction == DECODE && !config->charset; // declining means a bad escape
     PyObject *result = task->finds_param ? try_param(task, value, &judged)
                                          : convert_object(config, task->direction, value);
     if (result) return result;
     if (!PyErr_Occurred())
         return judged && config->policy == ERRORS_NULL ? Py_NewRef(Py_None) : NULL;
-    if (PyErr_ExceptionMatches(PyExc_UnicodeError)) PyErr_Clear(); // Python adds the row
+    decline_on(PyExc_UnicodeError); // Python adds the row
     return NULL;
 }

@@ -65,6 +65,17 @@ ALWAYS_INLINE bool is_plain_text(PyObject *object) {
 #endif
 }
 
+ALWAYS_INLINE bool is_plain_value(PyObject *object) {
+    return is_plain_text(object) || PyBytes_CheckExact(object);
+}
+
+// Turns a failure with an exception of this class into declining, and says whether it did.
+static inline bool decline_on(PyObject *exception) {
+    bool matches = PyErr_Occurred() && PyErr_ExceptionMatches(exception);
+    if (matches) PyErr_Clear();
+    return matches;
+}
+
 ALWAYS_INLINE bool is_short(const Source *source) {
     return source->length <= (source->width ? SHORT_SIZE / UTF8_SIZE_MAX : SHORT_SIZE);
 }

@@ -67,7 +67,7 @@ static PyObject *try_cell(const Converter *converter, Span row) {
                 : new_narrow(row.data, row.size, false);
     if (value) Py_SETREF(value, try_row(converter->task, value));
     if (value && value != Py_None && is_text) Py_SETREF(value, PyUnicode_AsUTF8String(value));
-    if (!value && PyErr_Occurred() && PyErr_ExceptionMatches(PyExc_UnicodeError)) PyErr_Clear();
+    if (!value) decline_on(PyExc_UnicodeError);
     return value;
 }
 

@@ -48,8 +48,8 @@ static int add_to_list(PyObject *list, PyObject *name, PyObject *value) {
     if (!pair) return Py_DECREF(name), Py_DECREF(value), -1;
     PyTuple_SET_ITEM(pair, 0, name);
     PyTuple_SET_ITEM(pair, 1, value);
-    PyObject_GC_UnTrack(
-        pair); // it can be in no cycle, and a big form would keep the collector busy
+    // It can be in no cycle, and a big form would keep the collector busy.
+    PyObject_GC_UnTrack(pair);
     int status = PyList_Append(list, pair);
     Py_DECREF(pair);
     return status;
@@ -114,7 +114,7 @@ static PyObject *try_parse(const State *state, bool as_dict, FASTCALL_PARAMETERS
     if (!read_ascii(given[QS], &parser.query)) {
         if (!parser.is_text) return NULL;
         if (!(utf8 = PyUnicode_AsUTF8String(given[QS]))) {
-            if (PyErr_ExceptionMatches(PyExc_UnicodeError)) PyErr_Clear();
+            decline_on(PyExc_UnicodeError);
             return NULL;
         }
         read_ascii(utf8, &parser.query);

@@ -140,7 +140,7 @@ static PyObject *iterate_pairs(const State *state, PyObject *query) {
         return usual ? PyObject_GetIter(query) : NULL;
     }
     PyObject *items = PyObject_GetAttr(query, state->names[NAME_items]);
-    if (!items && PyErr_ExceptionMatches(PyExc_AttributeError)) PyErr_Clear();
+    if (!items) decline_on(PyExc_AttributeError);
     if (items) Py_SETREF(items, PyObject_CallNoArgs(items));
     if (items) Py_SETREF(items, PyObject_GetIter(items));
     return items;

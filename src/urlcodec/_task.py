@@ -30,10 +30,10 @@ class Task(NamedTuple):
         return self._replace(nulls_errors=True)
 
     def rescue(self, item: Any, row: int) -> Any:
-        value = item if type(item) is str else None if is_null(item) else whole_value(item)
+        if type(item) is not str and is_null(item):
+            return item
+        value = whole_value(item)
         if value is None:
-            if is_null(item):
-                return item
             raise TypeError(f"row {row}: expected str, bytes or a null, not {type(item).__name__}")
         try:
             return self.convert(value)
