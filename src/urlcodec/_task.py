@@ -1,66 +1,54 @@
-"""What to do to each row of a list or column, and the rows that the backend leaves to Python."""
+"""A recipe together with the names that a call gives, and the plan that carries it out."""
 
-import sys
-from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from __future__ import annotations
 
-from ._backend import native
-from ._errors import DecodeError, name_row
-from ._inputs import whole_value
+from functools import lru_cache
+
+from ._backend import backend
+from ._typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from ._backend.protocol import Plan
+    from ._recipe import Recipe
+    from ._types import Names, Result, Value
+
+# Making a plan takes far longer than converting a value, and some callers do both each time.
+plan_for = lru_cache(maxsize=256)(backend.make_plan)
 
 
 class Task(NamedTuple):
-    """csrc/task.c reads the fields in this order."""
+    recipe: Recipe
+    names: Names = None
+    keep: Names = None
 
-    convert: Callable[[Any], Any]  # for one str or bytes
-    codec: object = None  # a Codec whose kernels may stand in for `convert`
-    decodes: bool = False
-    nulls_errors: bool = False
-    param_name: bytes | None = None  # to decode only this query parameter
-    bare_query: bool = False
+    @property
+    def plan(self) -> Plan:
+        return backend.make_plan(self.recipe) if self.recipe.override else plan_for(self.recipe)
 
-    def run(self, values: Iterable[Any]) -> list[Any]:
-        if native:
-            results: list[Any] = native.convert_list(self, values)
-            return results
-        return [self.rescue(value, row) for row, value in enumerate(list(values))]
+    @property
+    def field_names(self) -> tuple[Value, ...]:
+        """The names of the parts of each row's result, if it has parts."""
+        if self.recipe.operation == "params" and isinstance(self.names, tuple):
+            return self.names
+        return ("name", "value") if self.recipe.operation == "pairs" else ()
 
-    def forgiving(self) -> "Task":
+    @property
+    def labels(self) -> list[str]:
+        """The same, as a column's type can hold them."""
+        encoding = self.recipe.options.encoding
+        return [
+            name if isinstance(name, str) else name.decode(encoding, "backslashreplace")
+            for name in self.field_names
+        ]
+
+    def convert(self, value: Value) -> Result:
+        return self.plan.convert(value, self.names, self.keep)
+
+    def convert_list(self, values: Iterable[object]) -> list[Result]:
+        return self.plan.convert_list(values, self.names, self.keep)
+
+    def forgiving(self) -> Task:
         """The same task, with a null for each bad row."""
-        return self._replace(nulls_errors=True)
-
-    def rescue(self, item: Any, row: int) -> Any:
-        if type(item) is not str and is_null(item):
-            return item
-        value = whole_value(item)
-        if value is None:
-            raise TypeError(f"row {row}: expected str, bytes or a null, not {type(item).__name__}")
-        try:
-            return self.convert(value)
-        except (DecodeError, UnicodeError) as error:
-            return self.fail(error, row)
-
-    def rescue_cell(self, cell: bytes, is_text: bool, row: int) -> Any:
-        """The same for a row of Arrow, whose text is UTF-8 on the way in and out."""
-        try:
-            result = self.convert(cell.decode() if is_text else cell)
-            return result.encode() if is_text and result is not None else result
-        except (DecodeError, UnicodeError) as error:
-            return self.fail(error, row)
-
-    def fail(self, error: ValueError, row: int) -> Any:
-        """Give a null for the row, or raise."""
-        if self.nulls_errors:
-            return None
-        name_row(error, row)
-        raise error
-
-
-def is_null(item: Any) -> bool:
-    if item is None or isinstance(item, float):
-        return item is None or item != item
-    pandas, numpy = sys.modules.get("pandas"), sys.modules.get("numpy")
-    return bool(
-        (pandas and item is pandas.NA)
-        or (numpy and isinstance(item, numpy.floating) and item != item)
-    )
+        return self._replace(recipe=self.recipe._replace(forgiving=True))

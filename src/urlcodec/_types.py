@@ -1,17 +1,22 @@
-"""The types in public signatures."""
+"""The types in signatures. `import urlcodec` does not load this module."""
 
 from array import array
+from collections.abc import Iterable
 from mmap import mmap
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypedDict
+from typing import Any, Literal, Protocol, TypeAlias, TypedDict
 
 Value: TypeAlias = str | bytes
+Text: TypeAlias = "str | list[str] | array[str]"
+Binary: TypeAlias = "bytes | bytearray | memoryview | mmap | array[int]"
 
-if TYPE_CHECKING:
-    Text: TypeAlias = str | list[str] | array[str]
-    Binary: TypeAlias = bytes | bytearray | memoryview | mmap | array[int]
-else:  # array takes no subscript before Python 3.12
-    Text = str | list[str] | array
-    Binary = bytes | bytearray | memoryview | mmap | array
+Operation: TypeAlias = Literal["encode", "decode", "param", "params", "pairs", "remove"]
+Part: TypeAlias = Literal["row", "value", "name"]
+Names: TypeAlias = Value | tuple[Value, ...] | None  # as a plan takes them
+Patterns: TypeAlias = Value | Iterable[Value]
+
+# What a plan gives for a row depends on its operation and on the row's type, so only the public
+# functions can say.
+Result: TypeAlias = Any
 
 
 class Writer(Protocol):
@@ -19,14 +24,28 @@ class Writer(Protocol):
 
 
 class Reader(Protocol):
-    def read(self, size: int, /) -> Any: ...
+    def read(self, size: int, /) -> "str | Binary | None": ...
 
 
-class OptionArguments(TypedDict, total=False):
-    safe: str
-    unsafe: str
+class _CommonOptions(TypedDict, total=False):
     plus: bool
-    keep_escapes: bool
     protect: str
     encoding: str
     errors: str
+
+
+class OptionArguments(_CommonOptions, total=False):
+    safe: str
+    unsafe: str
+    keep_escapes: bool
+    normalize: bool
+
+
+class LookupArguments(_CommonOptions, total=False):
+    bare_query: bool
+    ignore_case: bool
+    fragment: bool
+
+
+class SqlArguments(OptionArguments, LookupArguments, total=False):
+    pass

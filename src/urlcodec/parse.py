@@ -1,40 +1,38 @@
-"""urllib.parse's quoting and query strings, with the same signatures, results and exceptions."""
+"""urllib.parse, with faster quoting and query strings: the same signatures, results and errors."""
 
-import functools
 import urllib.parse
-from urllib.parse import (
-    parse_qs,
-    parse_qsl,
-    quote,
-    quote_from_bytes,
-    quote_plus,
-    unquote,
-    unquote_plus,
-    unquote_to_bytes,
-    urlencode,
-)
+from urllib.parse import *  # noqa: F403
 
-from ._backend import native
-from ._options import UNRESERVED
+from ._backend import backend
+from ._parse.originals import find_originals
+from ._parse.rebinding import Rebinding
 
-__all__ = [
-    "parse_qs",
-    "parse_qsl",
-    "quote",
-    "quote_from_bytes",
-    "quote_plus",
-    "unquote",
-    "unquote_plus",
-    "unquote_to_bytes",
-    "urlencode",
-]
+__all__ = ["install", "uninstall"]
+__all__ += urllib.parse.__all__  # type: ignore[attr-defined]
 
-# The imports above are what type checkers see, and what serves without the compiled module.
-if native:
-    native.bind_urllib(urllib.parse, UNRESERVED)
-    for _name in __all__:
-        _function = getattr(native, _name)
-        if not _function.__text_signature__:
-            _function = functools.wraps(getattr(urllib.parse, _name))(native.DropIn(_function))
-        _function.__module__ = __name__
-        globals()[_name] = _function
+# The import above is what type checkers see.
+_originals = find_originals()
+_functions = backend.urllib_functions(_originals)
+globals().update(_functions)
+_rebinding = Rebinding(_originals, _functions)
+
+
+def install() -> None:
+    """Make the whole process use these functions in place of urllib's nine.
+
+    They are rebound in urllib.parse, and in the globals of each module that has imported them. A
+    name that someone else has replaced is left alone.
+    """
+    _rebinding.install()
+
+
+def uninstall() -> None:
+    """Undo install(), also in the modules that have been imported since."""
+    _rebinding.uninstall()
+
+
+def __getattr__(name: str) -> object:
+    """The names that urllib.parse has but does not list, such as uses_netloc."""
+    if name.startswith("_") or not hasattr(urllib.parse, name):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(urllib.parse, name)

@@ -1,1 +1,1 @@
-"""One module for each kind of column. Each has convert(task, values), and is imported on use."""
+"""Lists and columns. Each from_*.py has convert(task, values), and is imported on use."""

@@ -1,50 +1,107 @@
 """NumPy arrays of any shape. Rows are counted in C order."""
 
+from __future__ import annotations
+
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from .._errors import name_row, place_error
 from .._task import Task
+from .._types import Result
+from .._versions import require_recent
+
+require_recent(np)
+
+# Rows are read this many at a time, as NumPy does not hear Ctrl-C.
+_SLICE_LENGTH = 1 << 16
 
 
-def convert(task: Task, values: Any) -> Any:
-    rows = values.ravel().tolist()
+def convert(task: Task, values: NDArray[Any]) -> NDArray[Any]:
+    if values.dtype.kind in "VMm":  # their items would pass for bytes or for nulls
+        raise TypeError(f"expected an array of strings or bytes, not {values.dtype}")
+    rows = task.convert_list(read_rows(values))
+    if task.field_names:
+        return object_array(rows).reshape(values.shape)
+    if isinstance(values, np.ma.MaskedArray):
+        return _masked(task, rows, values)
+    return _ARRAY_MAKERS.get(values.dtype.kind, _objects)(task, rows, values.dtype).reshape(
+        values.shape
+    )
+
+
+def read_rows(values: NDArray[Any]) -> list[object]:
+    """With None for each masked row, and for a string that stands for a null."""
+    flat = values.reshape(-1) if isinstance(values, np.ma.MaskedArray) else np.ravel(values)
+    rows: list[object] = []
+    for start in range(0, len(flat), _SLICE_LENGTH):
+        rows += flat[start : start + _SLICE_LENGTH].tolist()
     if isinstance(null := getattr(values.dtype, "na_object", None), str):
-        rows = [None if value == null else value for value in rows]
-    rows = task.run(rows)
-    result = _ARRAY_MAKERS.get(values.dtype.kind, _objects)(task, rows, values.dtype)
-    result = result.reshape(values.shape)
-    return np.ma.array(result, mask=values.mask.copy()) if hasattr(values, "mask") else result
+        return [None if value == null else value for value in rows]
+    return rows
 
 
-def object_array(rows: list[Any]) -> Any:
+def object_array(rows: list[Result]) -> NDArray[np.object_]:
     return np.fromiter(rows, dtype=object, count=len(rows))
 
 
-def _objects(task: Task, rows: list[Any], dtype: Any) -> Any:
-    return object_array(rows).astype(dtype, copy=False)
+def _masked(task: Task, rows: list[Result], values: np.ma.MaskedArray[Any, Any]) -> NDArray[Any]:
+    """The mask holds new nulls too, and nothing of the input is left under it."""
+    mask = np.fromiter((row is None for row in rows), dtype=bool, count=len(rows))
+    kind = values.dtype.kind
+    fill_value = values.fill_value if kind in "OUST" else None
+    if kind in _ARRAY_MAKERS:
+        blank = b"" if kind == "S" else ""
+        rows = [blank if row is None else row for row in rows]
+    data = _ARRAY_MAKERS.get(kind, _objects)(task, rows, values.dtype)
+    if kind in "US":
+        data = data.astype(np.promote_types(data.dtype, np.asarray(fill_value).dtype), copy=False)
+    result = np.ma.array(data, mask=mask, fill_value=fill_value, hard_mask=values.hardmask)
+    return result.reshape(values.shape)
 
 
-def _fixed_width(task: Task, rows: list[Any], dtype: Any) -> Any:
+def _objects(task: Task, rows: list[Result], dtype: np.dtype[Any]) -> NDArray[Any]:
+    return object_array(rows)
+
+
+def _fixed_width(task: Task, rows: list[Result], dtype: np.dtype[Any]) -> NDArray[Any]:
     """As wide as the results need, or of objects if there is a null, which it cannot hold."""
-    nul = "\0" if dtype.kind == "U" else b"\0"
-    for row, value in enumerate(rows):
-        if value and value[-1:] == nul:
-            problem = "a fixed-width array would drop the NUL at the end; use dtype=object"
-            rows[row] = task.fail(ValueError(f"row {row}: {problem}"), row)
-    return object_array(rows) if None in rows else np.array(rows, dtype=dtype.kind)
+    try:
+        lengths = np.fromiter(map(len, rows), dtype=np.intp, count=len(rows))
+    except TypeError:  # a null has none
+        return object_array(rows)
+    result = np.array(rows, dtype=f"{dtype.kind}{lengths.max(initial=1)}")
+    cut_short = np.flatnonzero(np.char.str_len(result) != lengths).tolist()
+    if not cut_short:
+        return result
+    if not task.recipe.nulls_faults:
+        error = ValueError("a fixed-width array would drop the NUL at the end; use dtype=object")
+        name_row(error, cut_short[0])
+        raise error
+    for row in cut_short:
+        rows[row] = None
+    return object_array(rows)
 
 
-def _variable_width(task: Task, rows: list[Any], dtype: Any) -> Any:
+def _variable_width(task: Task, rows: list[Result], dtype: Any) -> NDArray[Any]:
+    if task.recipe.options.errors not in ("strict", "keep", "null", "replace") or task.recipe.override:
+        _refuse_surrogates(rows)
     if None in rows:
         if not hasattr(dtype, "na_object"):  # or None would be stored as "None"
             dtype = np.dtypes.StringDType(na_object=None, coerce=dtype.coerce)
         rows = [dtype.na_object if value is None else value for value in rows]
-    try:
-        return np.array(rows, dtype=dtype)
-    except (TypeError, UnicodeEncodeError):
-        Task(str.encode).run(rows)  # raises, with the row, for a surrogate
-        raise
+    return np.array(rows, dtype=dtype)
+
+
+def _refuse_surrogates(rows: list[Result]) -> None:
+    for row, value in enumerate(rows):
+        if isinstance(value, str) and not value.isascii():
+            try:
+                value.encode()
+            except UnicodeEncodeError as error:
+                place_error(error, row=row)
+                raise
 
 
 _ARRAY_MAKERS = {"U": _fixed_width, "S": _fixed_width, "T": _variable_width}

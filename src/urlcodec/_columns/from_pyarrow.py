@@ -1,13 +1,25 @@
 """pyarrow's Array and ChunkedArray."""
 
-from itertools import accumulate, pairwise
-from typing import Any
+from __future__ import annotations
+
+from collections import defaultdict
+from itertools import accumulate
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 import pyarrow as pa
 
-from .._backend import native
+from .._backend import backend
+from .._errors import FAULTS, name_row, row_of
 from .._task import Task
-from . import from_capsules
+from .._versions import require_recent
+
+if TYPE_CHECKING:
+    from .._backend.protocol import CellConverter
+    from .capsules import ArrowStream
+
+require_recent(pa)
+
+Column: TypeAlias = pa.Array | pa.ChunkedArray
 
 # Each type of text with its binary twin, and each small type with its large one.
 _BINARY_TWIN = {
@@ -16,74 +28,151 @@ _BINARY_TWIN = {
     pa.string_view(): pa.binary_view(),
 }
 _LARGE_TWIN = {pa.string(): pa.large_string(), pa.binary(): pa.large_binary()}
-_SMALL_SIZE_MAX = 2**31 - 1
+_KINDS = {*_BINARY_TWIN, *_BINARY_TWIN.values()}
+_SLICE_LENGTH = 1 << 14
 
 
-def convert(task: Task, values: Any) -> Any:
-    is_dictionary = pa.types.is_dictionary(values.type)
-    kind = values.type.value_type if is_dictionary else values.type
+def convert(task: Task, values: Column) -> Column:
+    kind = _kind_of(values)
     if pa.types.is_null(kind):
-        return values
-    if kind not in _BINARY_TWIN and kind not in _BINARY_TWIN.values():
+        if not task.field_names:
+            return values
+        nulls = [pa.nulls(len(chunk), pa.string()) for chunk in _chunks(values)]
+        return convert(task, _like(values, nulls, pa.string()))
+    if pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType) or kind not in _KINDS:
         raise TypeError(f"expected a column of strings or bytes, not {values.type}")
-    return _convert_dictionary(task, values) if is_dictionary else _convert_rows(task, values)
+    # Each row's pairs take room of their own, so a dictionary saves nothing there.
+    if pa.types.is_dictionary(values.type) and task.recipe.operation != "pairs":
+        return _convert_dictionary(task, values)
+    return _convert_rows(task, values)
 
 
-def _chunks(values: Any) -> list[Any]:
+def _kind_of(values: Column) -> pa.DataType:
+    return values.type.value_type if pa.types.is_dictionary(values.type) else values.type
+
+
+def _chunks(values: Column) -> list[pa.Array]:
     return values.chunks if isinstance(values, pa.ChunkedArray) else [values]
 
 
-def _like(values: Any, chunks: list[Any]) -> Any:
+def _like(values: Column, chunks: list[pa.Array], if_empty: pa.DataType) -> Column:
     if isinstance(values, pa.ChunkedArray):
-        return pa.chunked_array(chunks, chunks[0].type if chunks else values.type)
+        return pa.chunked_array(chunks, chunks[0].type if chunks else if_empty)
     return chunks[0]
 
 
-def _convert_rows(task: Task, values: Any) -> Any:
+def _result_type(task: Task, kind: pa.DataType) -> pa.DataType:
+    if not task.field_names:
+        return kind
+    struct = pa.struct([(label, kind) for label in task.labels])
+    if task.recipe.operation != "pairs":
+        return struct
+    return pa.list_(struct) if kind in _LARGE_TWIN else pa.large_list(struct)
+
+
+def _convert_rows(task: Task, values: Column) -> Column:
     """The result for each row, with no dictionary."""
-    if native:
-        result = from_capsules.convert(task, values)
-        return pa.array(result) if isinstance(values, pa.Array) else pa.chunked_array(result)
-    kind = getattr(values.type, "value_type", values.type)
-    cells = [cell for chunk in _chunks(values) for cell in _cells(chunk)]
-    cells = from_capsules.convert_cells(task, cells, kind in _BINARY_TWIN)
-    bounds = pairwise(accumulate(map(len, _chunks(values)), initial=0))
-    parts = [cells[start:end] for start, end in bounds]
-    if any(sum(map(len, filter(None, part))) > _SMALL_SIZE_MAX for part in parts):
-        kind = _LARGE_TWIN.get(kind, kind)
-    return _like(values, [pa.array(part, kind) for part in parts])
+    return backend.convert_arrow(task, _Rows(task, values))
 
 
-def _cells(chunk: Any) -> list[bytes | None]:
+class _Rows(NamedTuple):
+    task: Task
+    values: Column
+
+    def export(self) -> object:
+        if isinstance(self.values, pa.Array):
+            return self.values.__arrow_c_array__()
+        return self.values.__arrow_c_stream__()
+
+    def import_result(self, result: ArrowStream) -> Column:
+        return pa.array(result) if isinstance(self.values, pa.Array) else pa.chunked_array(result)
+
+    def convert_cells(self, convert: CellConverter) -> Column:
+        task, values = self
+        kind = _kind_of(values)
+        result_type = _result_type(task, kind)
+        chunks = []
+        first_row = 0
+        for chunk in _chunks(values):
+            parts = []
+            for start in range(0, len(chunk) or 1, _SLICE_LENGTH):
+                cells = _cells(chunk.slice(start, _SLICE_LENGTH))
+                results = convert(cells, kind in _BINARY_TWIN, first_row + start)
+                parts += _chunks(pa.array(results, result_type))
+            chunks.append(parts)
+            first_row += len(chunk)
+        try:
+            joined = [pa.concat_arrays(parts) for parts in chunks]
+        except pa.ArrowInvalid:  # 32-bit offsets overflow
+            large = _result_type(task, _LARGE_TWIN[kind])
+            joined = [pa.concat_arrays([part.cast(large) for part in parts]) for parts in chunks]
+        return _like(values, joined, result_type)
+
+
+def _cells(chunk: pa.Array) -> list[bytes | None]:
     if isinstance(chunk, pa.DictionaryArray):
-        entries = _cells(chunk.dictionary)
-        return [None if index is None else entries[index] for index in chunk.indices.to_pylist()]
+        entries = chunk.dictionary.view(_BINARY_TWIN.get(_kind_of(chunk), _kind_of(chunk)))
+        return [None if code is None else entries[code].as_py() for code in chunk.indices.to_pylist()]
     return list(chunk.view(_BINARY_TWIN.get(chunk.type, chunk.type)).to_pylist())
 
 
-def _convert_dictionary(task: Task, values: Any) -> Any:
+def _convert_dictionary(task: Task, values: Column) -> Column:
     """Convert each entry once, and merge those that become equal."""
-    chunks, dictionary, checked = [], None, False
-    for chunk in _chunks(values):
-        if dictionary is None or not chunk.dictionary.equals(dictionary):
-            dictionary = chunk.dictionary
-            try:
-                entries = _convert_rows(task, dictionary)
-            except ValueError:
-                if not checked:
-                    _convert_rows(task, values)  # raises, with the row, if one uses a bad entry
-                checked = True
-                entries = _convert_rows(task.forgiving(), dictionary)
-            merged = entries.dictionary_encode()
-        indices = merged.indices.take(chunk.indices)
-        chunks.append((indices.cast(chunk.type.index_type), merged.dictionary))
-    kinds = {entries.type for _, entries in chunks}
-    if len(kinds) > 1:
-        chunks = [
-            (indices, entries.cast(_LARGE_TWIN.get(entries.type, entries.type)))
-            for indices, entries in chunks
-        ]
-    ordered = values.type.ordered
-    return _like(
-        values, [pa.DictionaryArray.from_arrays(*chunk, ordered=ordered) for chunk in chunks]
-    )
+    chunks = _chunks(values)
+    users = defaultdict(list)  # the numbers of the chunks that share each dictionary
+    for number, chunk in enumerate(chunks):
+        entries = chunk.dictionary
+        addresses = [buffer.address for buffer in entries.buffers() if buffer]
+        users[entries.offset, len(entries), *addresses].append(number)
+    first_rows = list(accumulate(map(len, chunks), initial=0))
+
+    results = {}
+    errors = []
+    for key, numbers in users.items():
+        try:
+            results[key] = _convert_entries(task, {first_rows[n]: chunks[n] for n in numbers if len(chunks[n])}, chunks[numbers[0]].dictionary)
+        except FAULTS as error:
+            errors.append(error)
+    if errors:
+        raise min(errors, key=row_of)
+
+    fields = {key: result.flatten() if task.field_names else [result] for key, result in results.items()}
+    is_large = any(field.type != _kind_of(values) for each in fields.values() for field in each)
+    for key, numbers in users.items():
+        merged = [_merged(field, values.type.index_type, is_large) for field in fields[key]]
+        for number in numbers:
+            recoded = [
+                pa.DictionaryArray.from_arrays(
+                    codes.take(chunks[number].indices), entries, ordered=values.type.ordered, safe=False
+                )
+                for codes, entries in merged
+            ]
+            chunks[number] = pa.StructArray.from_arrays(recoded, task.labels) if task.field_names else recoded[0]
+    return _like(values, chunks, _result_type(task, values.type))
+
+
+def _convert_entries(task: Task, chunks: dict[int, pa.Array], entries: pa.Array) -> pa.Array:
+    """A bad entry that none of the chunks uses gives a null. They are keyed by their first rows."""
+    try:
+        return _convert_rows(task, entries)
+    except FAULTS:
+        pass
+    if chunks:
+        codes = pa.chunked_array([chunk.indices for chunk in chunks.values()])
+        used = codes.unique()  # in the order of their first rows
+        try:
+            _convert_rows(task, pa.DictionaryArray.from_arrays(used, entries))
+        except FAULTS as error:
+            places = ((row, chunk.indices.index(used[row_of(error)]).as_py()) for row, chunk in chunks.items())
+            name_row(error, next(row + place for row, place in places if place >= 0))
+            raise
+    return _convert_rows(task.forgiving(), entries)
+
+
+def _merged(entries: pa.Array, index_type: pa.DataType, is_large: bool) -> tuple[pa.Array, pa.Array]:
+    """Each entry's new code, and the distinct entries."""
+    if is_large:
+        entries = entries.cast(_LARGE_TWIN.get(entries.type, entries.type))
+    merged = entries.dictionary_encode()
+    # A dictionary may have more entries than its codes can reach, and those are never taken.
+    return merged.indices.cast(index_type, safe=False), merged.dictionary

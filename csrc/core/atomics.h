@@ -1,0 +1,25 @@
+// Counters that threads share. MSVC has no <stdatomic.h> by default.
+#ifndef URLCODEC_ATOMICS_H
+#define URLCODEC_ATOMICS_H
+
+#include "compiler.h"
+
+#if defined(__GNUC__) || defined(__clang__)
+// Gives the sum.
+ALWAYS_INLINE long counter_add(long *counter, long amount) {
+    return __atomic_add_fetch(counter, amount, __ATOMIC_ACQ_REL);
+}
+ALWAYS_INLINE long counter_read(long *counter) {
+    return __atomic_load_n(counter, __ATOMIC_ACQUIRE);
+}
+#else
+ALWAYS_INLINE long counter_add(long *counter, long amount) {
+    return _InterlockedExchangeAdd(counter, amount) + amount;
+}
+ALWAYS_INLINE long counter_read(long *counter) { return _InterlockedOr(counter, 0); }
+#endif
+
+// Lets other threads run for a moment, and for longer after many `attempts`.
+void back_off(unsigned attempts);
+
+#endif

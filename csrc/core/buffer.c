@@ -1,0 +1,43 @@
+#define _DEFAULT_SOURCE // for madvise
+#include "buffer.h"
+
+#include <stdlib.h>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#include <unistd.h>
+#endif
+
+void prefer_huge_pages(void *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+    enum { WORTHWHILE_SIZE = 4 << 20 };
+    if (size < WORTHWHILE_SIZE) return;
+    // Advice on only part of a mapping would split it, and then realloc could not remap it.
+    size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((void *)((uintptr_t)block - lead), size + lead, MADV_HUGEPAGE);
+#else
+    (void)block;
+    (void)size;
+#endif
+}
+
+bool buffer_set_capacity(Buffer *buffer, size_t capacity) {
+    uint8_t *data = realloc(buffer->borrowed ? NULL : buffer->data, larger(capacity, 1));
+    if (!data) return false;
+    prefer_huge_pages(data, capacity);
+    if (buffer->borrowed) memcpy(data, buffer->data, buffer->size);
+    *buffer = (Buffer){.data = data, .size = buffer->size, .capacity = capacity};
+    return true;
+}
+
+bool buffer_grow(Buffer *buffer, size_t extra) {
+    const size_t limit = SIZE_MAX / 2;
+    if (extra >= limit - buffer->size) return false;
+    size_t doubled = smaller(2 * buffer->capacity, limit);
+    return buffer_set_capacity(buffer, larger(buffer->size + extra + 1, doubled));
+}
+
+void buffer_free(Buffer *buffer) {
+    if (!buffer->borrowed) free(buffer->data);
+    *buffer = (Buffer){0};
+}

@@ -1,0 +1,45 @@
+// A growing block of memory. Functions that allocate give NULL or false if they cannot.
+#ifndef URLCODEC_BUFFER_H
+#define URLCODEC_BUFFER_H
+
+#include "span.h"
+
+typedef struct {
+    uint8_t *data;
+    size_t size;
+    size_t capacity;
+    bool borrowed; // `data` is the caller's, such as room on the stack
+} Buffer;
+
+// A buffer that holds an array of `Type`.
+#define ITEMS(Type, buffer) ((Type *)(void *)(buffer).data)
+#define ITEM_COUNT(Type, buffer) ((buffer).size / sizeof(Type))
+
+bool buffer_set_capacity(Buffer *buffer, size_t capacity);
+bool buffer_grow(Buffer *buffer, size_t extra);
+void buffer_free(Buffer *buffer);
+
+// Makes room for `extra` more bytes, and gives where they go.
+ALWAYS_INLINE void *buffer_reserve(Buffer *buffer, size_t extra) {
+    if (rarely(buffer->capacity - buffer->size <= extra) && !buffer_grow(buffer, extra))
+        return NULL;
+    return buffer->data + buffer->size;
+}
+
+ALWAYS_INLINE bool buffer_append(Buffer *buffer, const void *data, size_t size) {
+    void *end = buffer_reserve(buffer, size);
+    if (!end) return false;
+    memcpy(end, data, size);
+    buffer->size += size;
+    return true;
+}
+
+// `count` times `size`, or a size that no allocation can have.
+ALWAYS_INLINE size_t times(size_t count, size_t size) {
+    return count > SIZE_MAX / 2 / size ? SIZE_MAX / 2 : count * size;
+}
+
+// Filling a large fresh block is bound by page faults, which huge pages make rare.
+void prefer_huge_pages(void *block, size_t size);
+
+#endif

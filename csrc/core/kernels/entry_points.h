@@ -1,0 +1,48 @@
+// What every kernel defines, once it has defined TARGET as the attribute that names its instruction
+// set. A vector kernel gets the entry points from generic/vector_kernel.h.
+#ifndef URLCODEC_ENTRY_POINTS_H
+#define URLCODEC_ENTRY_POINTS_H
+
+#include "kernel.h"
+
+#define INLINE ALWAYS_INLINE TARGET
+#define ENTRY_POINT TARGET static
+
+// What generic/fields.h and generic/gather.h stand on. A block is 64 bytes.
+enum { BLOCK_SIZE = 64 };
+// A bit for each byte of the block that is `byte`, the first byte's lowest.
+INLINE uint64_t block_equal(const uint8_t *block, uint8_t byte);
+INLINE void copy_block(uint8_t *dst, const uint8_t *block);
+// Writes `base` plus the place of each of the `count` set bits, and up to 16 other items after.
+INLINE void write_places(uint32_t *dst, uint64_t bits, unsigned count, uint32_t base);
+
+// write_places for CPUs that cannot compress. Four at a time spares most blocks a second round.
+INLINE void write_places_in_turn(uint32_t *dst, uint64_t bits, unsigned count, uint32_t base) {
+    const uint64_t sentinel = (uint64_t)1 << 63;
+    unsigned done = 0;
+    do {
+        for (int i = 0; i < 4; i++) {
+            dst[done++] = base + lowest_one(bits | sentinel);
+            bits &= bits - 1;
+        }
+    } while (done < count);
+}
+
+// The kernel's table, from entry points that have the names of its members.
+#define KERNEL_TABLE(kernel_name)                                                                  \
+    {.name = kernel_name,                                                                          \
+     .escape = escape,                                                                             \
+     .unescape = unescape,                                                                         \
+     .normalize = normalize,                                                                       \
+     .to_utf8 = to_utf8,                                                                           \
+     .is_ascii = is_ascii,                                                                         \
+     .measure_utf8 = measure_utf8,                                                                 \
+     .from_utf8 = from_utf8,                                                                       \
+     .forecast_escape = forecast_escape,                                                           \
+     .forecast_unescape = forecast_unescape,                                                       \
+     .gather = gather,                                                                             \
+     .escape_run = escape_run,                                                                     \
+     .unescape_run = unescape_run,                                                                 \
+     .scan_fields = scan_fields}
+
+#endif

@@ -1,0 +1,138 @@
+// The field scanner, which every query function stands on. It first finds the sections of each row,
+// and then splits the whole batch at once, with no branch for a field.
+#ifndef URLCODEC_FIELDS_H
+#define URLCODEC_FIELDS_H
+
+#include "../entry_points.h"
+
+INLINE uint64_t bit_at(size_t place) { return (uint64_t)1 << place % BLOCK_SIZE; }
+
+// The first `byte` from `from` on, or `end`.
+INLINE size_t find_in_blocks(const uint8_t *text, size_t from, size_t end, uint8_t byte) {
+    for (; from < end; from += BLOCK_SIZE) {
+        uint64_t found = block_equal(text + from, byte);
+        if (found) return smaller(from + lowest_one(found), end);
+    }
+    return end;
+}
+
+INLINE Section *add_section(FieldBlock *blocks, Section *next, size_t opener, size_t start,
+                            size_t end) {
+    if (start >= end) return next;
+    *next = (Section){(uint32_t)start, (uint32_t)end, (uint32_t)opener};
+    blocks[start / BLOCK_SIZE].opens |= bit_at(start);
+    blocks[end / BLOCK_SIZE].closes |= bit_at(end);
+    return next + 1;
+}
+
+// A fragment's fields follow its first '?'. With no '?' but an '=', they are all of it.
+INLINE Section *add_fragment(FieldBlock *blocks, Section *next, const uint8_t *text, size_t hash,
+                             size_t end) {
+    size_t mark = find_in_blocks(text, hash, end, '?');
+    if (mark < end) return add_section(blocks, next, mark, mark + 1, end);
+    if (find_in_blocks(text, hash, end, '=') == end) return next;
+    return add_section(blocks, next, hash, hash + 1, end);
+}
+
+// Leaves in `row_ends` the place where each row ends.
+INLINE void find_sections(const QuerySyntax syntax, const Rows rows, Fields *fields) {
+    const uint8_t *text = rows.text.data;
+    FieldBlock *blocks = fields->blocks;
+    Section *next = fields->sections;
+    // Most rows have no '#', so one search serves all the rows before the next.
+    size_t hash = syntax.bare ? 0 : find_in_blocks(text, 0, rows.text.size, '#');
+    size_t end = 0;
+    for (size_t row = 0; row < rows.count; row++) {
+        const Span span = rows.spans[row];
+        const size_t start = span.data ? (size_t)(span.data - text) : end;
+        end = start + span.size;
+        fields->row_ends[row] = (uint32_t)end;
+        if (syntax.bare) {
+            bool has_mark = syntax.skips_mark && span.size && span.data[0] == '?';
+            next = add_section(blocks, next, start, start + has_mark, end);
+            continue;
+        }
+        if (hash < start) hash = find_in_blocks(text, start, rows.text.size, '#');
+        size_t query_end = smaller(hash, end);
+        size_t mark = find_in_blocks(text, start, query_end, '?');
+        next = add_section(blocks, next, mark, mark + 1, query_end);
+        if (syntax.fragment && hash < end) next = add_fragment(blocks, next, text, hash, end);
+    }
+    fields->section_count = (size_t)(next - fields->sections);
+}
+
+// Arithmetic on the bits of a block fills the stretches between them. A borrow runs from the start
+// of a section to its end, and a carry from the start of a field to the end of its name:
+//
+//   text       /p?a=1&&bc#d
+//   inside     ...1111111..    closes - opens
+//   filled     ...111..11..    less the separators
+//   starts     ...1....1...
+//   ends       ......1...1.
+//   stops      ....1.1...1.    the ends, and each '='
+//   name_ends  ....1.....1.    (starts + ~stops) & stops
+INLINE void split_sections(uint8_t separator, Span text, Fields *fields) {
+    FieldBlock *block = fields->blocks;
+    uint32_t *starts_out = fields->starts;
+    uint32_t *name_ends_out = fields->name_ends;
+    uint32_t *ends_out = fields->ends;
+    uint64_t inside = 0, filled = 0, in_name = 0, coded_names = 0;
+    size_t count = 0;
+    for (size_t at = 0; at <= text.size; at += BLOCK_SIZE) {
+        const uint8_t *bytes = text.data + at;
+        fetch_ahead(bytes + BATCH_SIZE);
+        const uint64_t was_filled = filled >> 63;
+        inside = block->closes - block->opens - (inside >> 63);
+        filled = inside & ~block_equal(bytes, separator);
+        const uint64_t after_filled = filled << 1 | was_filled;
+        const uint64_t starts = filled & ~after_filled;
+        const uint64_t ends = after_filled & ~filled;
+        const uint64_t stops = ends | (filled & block_equal(bytes, '='));
+        const uint64_t sum = (starts | in_name >> 63) + ~stops;
+        const uint64_t name_ends = sum & stops;
+        in_name = ~sum & ~stops;
+        coded_names |= in_name & (block_equal(bytes, '%') | block_equal(bytes, '+'));
+
+        block->field_starts = starts;
+        block->fields_before = count;
+        block++;
+        write_places(starts_out + count, starts, count_ones(starts), (uint32_t)at);
+        write_places(name_ends_out, name_ends, count_ones(name_ends), (uint32_t)at);
+        write_places(ends_out, ends, count_ones(ends), (uint32_t)at);
+        count += count_ones(starts);
+        name_ends_out += count_ones(name_ends);
+        ends_out += count_ones(ends);
+    }
+    fields->count = count;
+    fields->has_coded_names = coded_names != 0;
+}
+
+// Turns `row_ends` from places into counts of fields, and tells each field its row.
+INLINE void assign_rows(size_t row_count, Fields *fields) {
+    enum { AT_ONCE = 16 };
+    const FieldBlock *blocks = fields->blocks;
+    uint8_t *rows = fields->rows;
+    size_t first = 0;
+    for (size_t row = 0; row < row_count; row++) {
+        const size_t end = fields->row_ends[row];
+        const FieldBlock *block = &blocks[end / BLOCK_SIZE];
+        size_t last = block->fields_before + count_ones(block->field_starts & (bit_at(end) - 1));
+        fields->row_ends[row] = (uint32_t)last;
+        memset(rows + first, (int)row, AT_ONCE);
+        if (rarely(last - first > AT_ONCE)) memset(rows + first, (int)row, last - first);
+        first = last;
+    }
+}
+
+ENTRY_POINT void scan_fields(const QuerySyntax *syntax, const Rows *rows, Fields *fields) {
+    FieldBlock *blocks = fields->blocks;
+    for (size_t i = 0; i <= rows->text.size / BLOCK_SIZE; i++) {
+        blocks[i].opens = 0;
+        blocks[i].closes = 0;
+    }
+    find_sections(*syntax, *rows, fields);
+    split_sections(syntax->separator, rows->text, fields);
+    assign_rows(rows->count, fields);
+}
+
+#endif

@@ -1,0 +1,26 @@
+// Copying short spans end to end, a whole block at a time so that most need no loop.
+#ifndef URLCODEC_GATHER_H
+#define URLCODEC_GATHER_H
+
+#include "../entry_points.h"
+
+ENTRY_POINT void gather(const Span *spans, size_t count, uint8_t *dst, size_t *ends) {
+    static const uint8_t NOTHING[BLOCK_SIZE];
+    size_t out = 0;
+    for (size_t i = 0; i < count; i++) {
+        const Span span = spans[i];
+        // A mask, not a branch: nulls come at random.
+        uintptr_t if_null = (uintptr_t)NOTHING & (0 - (uintptr_t)!span.data);
+        const uint8_t *src = (const uint8_t *)((uintptr_t)span.data | if_null);
+        fetch_ahead(src);
+        copy_block(dst + out, src);
+        for (size_t at = BLOCK_SIZE; at < span.size; at += BLOCK_SIZE) {
+            stay_a_branch(); // or the compiler calls memcpy
+            copy_block(dst + out + at, src + at);
+        }
+        out += span.size;
+        ends[i] = out;
+    }
+}
+
+#endif

@@ -1,0 +1,58 @@
+// The names that a query function looks for.
+#ifndef URLCODEC_NAMES_H
+#define URLCODEC_NAMES_H
+
+#include "../span.h"
+
+typedef struct {
+    Span text; // null for a name that no field can have
+    bool is_prefix;
+} Pattern;
+
+// Three cheap traits of a name rule out nearly every pattern. Bit i of each table's entries stands
+// for patterns i, i + TRAITS and so on. A byte counts by its low five bits, which ignores its case.
+enum { TRAITS = 32 };
+typedef struct {
+    const Pattern *patterns;
+    size_t count;
+    bool ignore_case;
+    uint32_t by_first[TRAITS], by_last[TRAITS], by_size[TRAITS];
+} Matcher;
+
+// With `wildcards`, a last '*' stands for anything.
+ALWAYS_INLINE Pattern pattern_of(Span text, bool wildcards) {
+    const bool is_prefix = wildcards && text.size && text.data[text.size - 1] == '*';
+    return (Pattern){{text.data, text.size - is_prefix}, is_prefix};
+}
+
+// The matcher goes on pointing at `patterns`.
+void matcher_init(Matcher *, const Pattern *patterns, size_t count, bool ignore_case);
+
+// The patterns that may match. One byte of `name` is read even if it is empty.
+ALWAYS_INLINE uint32_t candidates_for(const Matcher *matcher, Span name) {
+    return matcher->by_first[name.data[0] % TRAITS] &
+           matcher->by_last[name.data[name.size - (name.size > 0)] % TRAITS] &
+           matcher->by_size[smaller(name.size, TRAITS - 1)];
+}
+
+bool same_but_for_case(const uint8_t *a, const uint8_t *b, size_t size);
+
+#define NO_MATCH SIZE_MAX
+
+// The index of a pattern that matches, or NO_MATCH.
+ALWAYS_INLINE size_t match_name(const Matcher *matcher, Span name) {
+    for (uint32_t bits = candidates_for(matcher, name); bits; bits &= bits - 1) {
+        for (size_t i = lowest_one(bits); i < matcher->count; i += TRAITS) {
+            const Pattern *pattern = &matcher->patterns[i];
+            const Span text = pattern->text;
+            const bool fits = pattern->is_prefix ? name.size >= text.size : name.size == text.size;
+            if (!fits || !text.data) continue;
+            if (memcmp(name.data, text.data, text.size) == 0) return i;
+            if (matcher->ignore_case && same_but_for_case(name.data, text.data, text.size))
+                return i;
+        }
+    }
+    return NO_MATCH;
+}
+
+#endif

@@ -1,0 +1,108 @@
+// Readies rows for the kernel's scanner, and picks fields by name.
+#include <stdlib.h>
+
+#include "query.h"
+
+static const size_t TEXT_SIZE_MAX = UINT32_MAX - 2 * PADDING;
+
+// Copies the rows into one padded text, with a byte between each and the next.
+static bool copy_rows(Converter *converter, Rows *rows) {
+    size_t size = 0;
+    for (size_t i = 0; i < rows->count; i++) size += rows->spans[i].size + 1;
+    if (size > TEXT_SIZE_MAX) return fail(&converter->fault, FAULT_TOO_LARGE);
+    const size_t spans_size = rows->count * sizeof(Span);
+    Span *copies = buffer_reserve(&converter->copied_rows, spans_size + size + PADDING);
+    if (!copies) return fail(&converter->fault, FAULT_NO_MEMORY);
+    uint8_t *text = (uint8_t *)copies + spans_size;
+    uint8_t *out = text;
+    for (size_t i = 0; i < rows->count; i++) {
+        const Span row = rows->spans[i];
+        fetch_ahead(row.data);
+        copies[i] = (Span){row.data ? out : NULL, row.size};
+        if (row.data) memcpy(out, row.data, row.size);
+        out += row.size;
+        *out++ = '\n';
+    }
+    *rows = (Rows){.spans = copies, .count = rows->count, .text = {text, size}, .padded = true};
+    return true;
+}
+
+// Most of this room is never touched, and so costs nothing.
+static bool make_room(Converter *converter, size_t text_size) {
+    if (!converter->fields) converter->fields = malloc(sizeof(Fields));
+    const size_t block_count = text_size / 64 + 1;
+    const size_t most = text_size / 2 + FIELDS_SLACK;
+    const size_t size = block_count * sizeof(FieldBlock) + times(most, 3 * sizeof(uint32_t) + 1);
+    Fields *fields = converter->fields;
+    FieldBlock *blocks = buffer_reserve(&converter->places, size);
+    if (!fields || !blocks) return false;
+    fields->blocks = blocks;
+    fields->starts = (uint32_t *)(blocks + block_count);
+    fields->name_ends = fields->starts + most;
+    fields->ends = fields->name_ends + most;
+    fields->rows = (uint8_t *)(fields->ends + most);
+    return true;
+}
+
+bool scan_rows(Converter *converter, const Kernel *kernel, const QuerySyntax *syntax, Rows rows) {
+    const bool may_touch = syntax->bare && rows.count > 1;
+    const bool in_place = rows.text.data && rows.text.size <= TEXT_SIZE_MAX && rows.padded;
+    if ((may_touch || !in_place) && !copy_rows(converter, &rows)) return false;
+    if (!make_room(converter, rows.text.size)) return fail(&converter->fault, FAULT_NO_MEMORY);
+    converter->scanned = rows;
+    kernel->scan_fields(syntax, &converter->scanned, converter->fields);
+    return true;
+}
+
+size_t position_in_row(const Converter *converter, size_t row, const uint8_t *part) {
+    const Span before = span_between(converter->scanned.spans[row].data, part);
+    return converter->task.is_text ? count_characters(before.data, before.size) : before.size;
+}
+
+static bool decode_names(Converter *converter) {
+    const size_t count = converter->fields->count;
+    Span *names = buffer_reserve(&converter->spans, times(count, sizeof(Span)));
+    if (!names) return fail(&converter->fault, FAULT_NO_MEMORY);
+    for (size_t i = 0; i < count; i++) names[i] = field_name(converter, i);
+    cells_truncate(&converter->decoded_names, 0);
+    const ValueStep step = {&converter->task.plan->names, PART_NAME, false};
+    return convert_values(converter, step, (Rows){.spans = names, .count = count, .padded = true},
+                          &converter->decoded_names);
+}
+
+ALWAYS_INLINE Span name_to_match(const Converter *converter, bool is_decoded, size_t field) {
+    return is_decoded ? cell_at(&converter->decoded_names, field) : field_name(converter, field);
+}
+
+ALWAYS_INLINE size_t pick_fields(const Converter *converter, bool is_decoded,
+                                 Match *restrict matches) {
+    const Matcher *names = converter->task.names;
+    const Matcher *keep = converter->task.keep;
+    // The first pass has no branch, as which fields are wanted cannot be predicted.
+    size_t candidates = 0;
+    for (size_t field = 0, count = converter->fields->count; field < count; field++) {
+        matches[candidates].field = (uint32_t)field;
+        candidates += candidates_for(names, name_to_match(converter, is_decoded, field)) != 0;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < candidates; i++) {
+        const uint32_t field = matches[i].field;
+        const Span name = name_to_match(converter, is_decoded, field);
+        const size_t pattern = match_name(names, name);
+        if (pattern == NO_MATCH || (keep && match_name(keep, name) != NO_MATCH)) continue;
+        matches[count++] = (Match){field, (uint32_t)pattern};
+    }
+    return count;
+}
+
+bool match_fields(Converter *converter) {
+    const Fields *fields = converter->fields;
+    converter->matches.size = 0;
+    Match *matches = buffer_reserve(&converter->matches, times(fields->count, sizeof(Match)));
+    if (!matches) return fail(&converter->fault, FAULT_NO_MEMORY);
+    if (fields->has_coded_names && !decode_names(converter)) return false;
+    const size_t count = fields->has_coded_names ? pick_fields(converter, true, matches)
+                                                 : pick_fields(converter, false, matches);
+    converter->matches.size = count * sizeof(Match);
+    return true;
+}

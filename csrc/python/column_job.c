@@ -1,0 +1,187 @@
+// The ColumnJob type: the core's job on an Arrow column, for Python's threads to work on.
+#include "column_result.h"
+#include "host.h"
+#include "wanted.h"
+
+#include "../core/arrow/job.h"
+
+// Below this, waiting to get the GIL back would cost more than the work.
+enum { GIL_FREE_SIZE = 64 << 10 };
+
+typedef struct {
+    PyObject_HEAD
+    Call call; // its objects are owned
+    Wanted wanted;
+    Job job;
+} ColumnJob;
+
+// A producer's callback may run Python code, which must not see an exception of ours.
+#define WITH_NO_ERROR_PENDING(statement)                                                           \
+    do {                                                                                           \
+        PyObject *error_type, *error, *traceback;                                                  \
+        PyErr_Fetch(&error_type, &error, &traceback);                                              \
+        statement;                                                                                 \
+        PyErr_Restore(error_type, error, traceback);                                               \
+    } while (0)
+
+static bool refuse_type(const ArrowSchema *schema) {
+    const char *format = schema->dictionary ? schema->dictionary->format : schema->format;
+    if (strcmp(format, "+s") == 0) return type_error("expected one column, not a table or struct");
+    return PyErr_Format(PyExc_TypeError, "expected a column of strings or bytes, not Arrow type '%s'",
+                        format);
+}
+
+// `labels` is a tuple of the names of the result's fields, as UTF-8.
+static bool start(ColumnJob *self, const ArrowSchema *schema, PyObject *labels) {
+    ColumnType type;
+    Task task;
+    if (!read_column_type(schema, &type)) return refuse_type(schema);
+    if (!read_task(&self->call, type.is_text, &self->wanted, &task)) return false;
+    if (!job_start(&self->job, task, type)) return PyErr_NoMemory();
+    Column *result = self->job.result;
+    const size_t label_count = result->shape == SHAPE_PLAIN ? 0 : result->field_count;
+    if (!result->field_count || (size_t)PyTuple_GET_SIZE(labels) != label_count)
+        return type_error("the labels do not fit the plan");
+    if (!column_add_name(result, schema->name ? schema->name : "")) return PyErr_NoMemory();
+    for (size_t i = 0; i < label_count; i++) {
+        const char *label = PyBytes_AsString(PyTuple_GET_ITEM(labels, (Py_ssize_t)i));
+        if (!label) return false;
+        if (!column_add_name(result, label)) return PyErr_NoMemory();
+    }
+    return true;
+}
+
+static bool add(ColumnJob *self, ArrowArray *array) {
+    Fault fault;
+    if (job_add(&self->job, array, &fault)) return true;
+    fault.row = self->job.row_count;
+    return raise_fault(self->call.plan, &fault, true);
+}
+
+static bool already_released(void) {
+    return PyErr_Format(PyExc_ValueError, "the Arrow data has already been consumed");
+}
+
+static bool stream_failed(ArrowArrayStream *stream, int code) {
+    const char *message = stream->get_last_error(stream);
+    return PyErr_Format(code == ENOMEM ? PyExc_MemoryError : PyExc_OSError,
+                        "the Arrow stream failed with error %d: %s", code, message ? message : "");
+}
+
+static bool read_stream(ColumnJob *self, PyObject *capsule, PyObject *labels) {
+    ArrowArrayStream *stream = PyCapsule_GetPointer(capsule, "arrow_array_stream");
+    if (!stream) return false;
+    if (!stream->release) return already_released();
+    ArrowSchema schema;
+    int code;
+    // A producer may wait on threads of its own that need the GIL.
+    Py_BEGIN_ALLOW_THREADS
+    code = stream->get_schema(stream, &schema);
+    Py_END_ALLOW_THREADS
+    if (code) return stream_failed(stream, code);
+    bool good = start(self, &schema, labels);
+    WITH_NO_ERROR_PENDING(schema.release(&schema));
+    while (good) {
+        ArrowArray array;
+        Py_BEGIN_ALLOW_THREADS
+        code = stream->get_next(stream, &array);
+        Py_END_ALLOW_THREADS
+        if (code) return stream_failed(stream, code);
+        if (!array.release) return true;
+        good = add(self, &array) && PyErr_CheckSignals() == 0;
+        if (array.release) WITH_NO_ERROR_PENDING(array.release(&array));
+    }
+    return false;
+}
+
+static bool read_array(ColumnJob *self, PyObject *capsules, PyObject *labels) {
+    PyObject *schema_capsule, *array_capsule;
+    if (!PyArg_ParseTuple(capsules, "OO", &schema_capsule, &array_capsule)) return false;
+    const ArrowSchema *schema = PyCapsule_GetPointer(schema_capsule, "arrow_schema");
+    ArrowArray *array = schema ? PyCapsule_GetPointer(array_capsule, "arrow_array") : NULL;
+    if (!array) return false;
+    if (!schema->release || !array->release) return already_released();
+    return start(self, schema, labels) && add(self, array);
+}
+
+static PyObject *job_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
+    static char *keywords[] = {"plan", "names", "keep", "labels", "source", NULL};
+    PyObject *plan, *names, *keep, *labels, *source;
+    Call call;
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "$OOOO!O", keywords, &plan, &names, &keep,
+                                     &PyTuple_Type, &labels, &source) ||
+        !read_call(PyType_GetModuleState(type), plan, names, keep, &call))
+        return NULL;
+    ColumnJob *self = (ColumnJob *)type->tp_alloc(type, 0);
+    if (!self) return NULL;
+    self->call = call;
+    Py_INCREF(plan);
+    Py_XINCREF(call.names);
+    Py_XINCREF(call.keep);
+    const bool read =
+        PyTuple_Check(source) ? read_array(self, source, labels) : read_stream(self, source, labels);
+    if (!read) Py_CLEAR(self);
+    return (PyObject *)self;
+}
+
+static void job_dealloc(PyObject *object) {
+    ColumnJob *self = (ColumnJob *)object;
+    PyTypeObject *type = Py_TYPE(object);
+    WITH_NO_ERROR_PENDING(job_free(&self->job));
+    wanted_free(&self->wanted);
+    Py_XDECREF((PyObject *)self->call.plan);
+    Py_XDECREF(self->call.names);
+    Py_XDECREF(self->call.keep);
+    type->tp_free(object);
+    Py_DECREF(type);
+}
+
+static PyObject *column_size(PyObject *self, PyObject *Py_UNUSED(unused)) {
+    return PyLong_FromUnsignedLongLong(((ColumnJob *)self)->job.size);
+}
+
+static PyObject *work(PyObject *object, PyObject *hears_signals) {
+    ColumnJob *self = (ColumnJob *)object;
+    const bool all_in_python = self->call.plan->plan.values.route == ROUTE_OVERRIDE;
+    const bool lets_go = !all_in_python && self->job.size >= GIL_FREE_SIZE;
+    PythonHost host;
+    Fault fault;
+    host_start(&host, &self->call, lets_go, hears_signals == Py_True);
+    const bool done = job_work(&self->job, &host.host, &fault);
+    host_finish(&host, done ? NULL : &fault);
+    if (done || fault.kind == FAULT_STOPPED) Py_RETURN_NONE;
+    return raise_fault(self->call.plan, &fault, true);
+}
+
+static PyObject *stop(PyObject *self, PyObject *Py_UNUSED(unused)) {
+    job_stop(&((ColumnJob *)self)->job);
+    Py_RETURN_NONE;
+}
+
+static PyObject *finish(PyObject *object, PyObject *Py_UNUSED(unused)) {
+    ColumnJob *self = (ColumnJob *)object;
+    if (!job_is_done(&self->job)) return PyErr_Format(PyExc_RuntimeError, "the job is not done");
+    Column *column = self->job.result;
+    if (!column_finish(column)) return PyErr_NoMemory();
+    self->job.result = NULL;
+    return new_column_result(self->call.plan->state, column);
+}
+
+int add_column_job(PyObject *module) {
+    static PyMethodDef methods[] = {
+        {"size", column_size, METH_NOARGS, NULL},
+        {"work", work, METH_O, NULL},
+        {"stop", stop, METH_NOARGS, NULL},
+        {"finish", finish, METH_NOARGS, NULL},
+        {NULL, NULL, 0, NULL},
+    };
+    static PyType_Slot slots[] = {
+        {Py_tp_new, (void *)job_new},
+        {Py_tp_dealloc, (void *)job_dealloc},
+        {Py_tp_methods, methods},
+        {0, NULL},
+    };
+    static PyType_Spec spec = {"urlcodec._native.ColumnJob", sizeof(ColumnJob), 0,
+                               Py_TPFLAGS_DEFAULT | Py_TPFLAGS_IMMUTABLETYPE, slots};
+    return add_type(module, &spec, NULL);
+}

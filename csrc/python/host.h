@@ -1,0 +1,32 @@
+// Python as the core's host: the slow path, Ctrl-C, and the turning of faults into exceptions.
+#ifndef URLCODEC_PYTHON_HOST_H
+#define URLCODEC_PYTHON_HOST_H
+
+#include "plan.h"
+
+#include "../core/fault.h"
+#include "../core/host.h"
+
+// The one slow path: the fallback's way with a str or bytes that the core does not settle. Such are
+// lone surrogates, faults under a handler, characters that no table holds, and overrides.
+// On failure, gives FAULT_HOST_REFUSED or FAULT_HOST_FAILED, with the exception pending.
+PyObject *take_slow_path(const Call *, Part, PyObject *value, Fault *);
+
+// Raises the exception for a fault, or gives the pending one its place. Gives NULL.
+PyObject *raise_fault(const PlanObject *, const Fault *, bool has_row);
+
+typedef struct {
+    Host host;
+    Call call;
+    bool lets_go;       // of the GIL, between batches
+    bool hears_signals; // only the main thread does
+    PyThreadState *thread; // while the GIL is released
+    int64_t next_hearing;  // in milliseconds
+    PyObject *error;       // the latest exception, which is not pending
+} PythonHost;
+
+void host_start(PythonHost *, const Call *, bool lets_go, bool hears_signals);
+// Takes the GIL back. If `fault` is given and is the host's, its exception is then pending.
+void host_finish(PythonHost *, const Fault *fault);
+
+#endif

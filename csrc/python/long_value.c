@@ -1,0 +1,182 @@
+// A long value is converted once, in blocks that stay in the cache. A quick reading first forecasts
+// the result's length, which is exact for good input. The result grows, widens or shrinks if need be.
+//
+// Allocating too much and shrinking would spare that reading, but malloc then maps fresh pages for
+// every call, which costs more.
+#include "value.h"
+
+enum {
+    BLOCK_LENGTH = 8 << 10,
+    // Below this, waiting to get the GIL back would cost more than the work.
+    GIL_FREE_LENGTH = 256 << 10,
+};
+
+typedef struct {
+    const Coding *coding;
+    Source source;
+    bool as_text;
+    size_t done; // items of the source
+
+    Buffer utf8;  // a block of a wide source; later, a piece as code points
+    Buffer piece; // the block's result, which has yet to be written
+    TextShape shape;
+
+    PyObject *result;
+    uint8_t *data;
+    int width;
+    uint32_t ceiling;
+    size_t length, capacity; // in code points
+} LongValue;
+
+static PyThreadState *leave_python(const LongValue *value) {
+    return value->source.length - value->done >= GIL_FREE_LENGTH ? PyEval_SaveThread() : NULL;
+}
+
+static void enter_python(PyThreadState *thread) {
+    if (thread) PyEval_RestoreThread(thread);
+}
+
+static uint64_t forecast(const LongValue *value) {
+    const Coding *coding = value->coding;
+    const Source *source = &value->source;
+    if (coding->encodes)
+        return coding->kernel->forecast_escape(&coding->rules, source->data, source->width,
+                                               source->length);
+    if (source->width) return source->length;
+    const bool counts_characters = value->as_text && coding->route == ROUTE_UTF8;
+    return coding->kernel->forecast_unescape(source->data, source->length, counts_characters);
+}
+
+// Whether nothing changes in a source whose length does not.
+static bool stays_as_it_is(const LongValue *value) {
+    const Coding *coding = value->coding;
+    const Span text = {value->source.data, value->source.length};
+    if (!value->source.whole || value->source.width) return false;
+    return coding->rules.space == ' ' || !has_byte(text, coding->encodes ? ' ' : '+');
+}
+
+static bool convert_block(LongValue *value, Fault *fault) {
+    const Source *source = &value->source;
+    const size_t rest = source->length - value->done;
+    Source block = source_part(source, value->done, smaller(rest, BLOCK_LENGTH));
+    const bool is_utf8 = value->as_text && !source->width;
+    for (int i = 1; is_utf8 && i < UTF8_SIZE_MAX && block.length < rest; i++)
+        block.length += is_continuation(block.data[block.length]);
+
+    uint8_t *room = NULL;
+    if (block.width) room = buffer_reserve(&value->utf8, utf8_room(&block) + KERNEL_SLACK);
+    if (block.width && !room) return fail(fault, FAULT_NO_MEMORY);
+    Span text = read_utf8(value->coding->kernel, &block, room);
+    if (text.size == HAS_SURROGATE) return fail(fault, FAULT_NEEDS_HOST);
+    const size_t held = block.length < rest ? text.size - safe_cut(value->coding, text, value->as_text) : 0;
+    text.size -= held;
+
+    value->piece.size = 0;
+    if (!convert_text(value->coding, text, value->as_text, &value->piece, &value->shape, fault)) {
+        fault->position += is_utf8 ? count_characters(source->data, value->done) : value->done;
+        return false;
+    }
+    value->done += block.length - held;
+    return true;
+}
+
+static bool piece_fits(const LongValue *value) {
+    return value->shape.ceiling <= value->ceiling &&
+           value->shape.length <= value->capacity - value->length;
+}
+
+static bool write_piece(LongValue *value, Fault *fault) {
+    const size_t width = (size_t)value->width;
+    const size_t size = value->shape.length * width;
+    uint8_t *dst = value->data + value->length * width;
+    value->length += value->shape.length;
+    if (width == 1 && size == value->piece.size) {
+        memcpy(dst, value->piece.data, size);
+        return true;
+    }
+    const bool has_slack = (value->capacity - value->length) * width >= KERNEL_SLACK;
+    uint8_t *points = has_slack ? dst : buffer_reserve(&value->utf8, size + KERNEL_SLACK);
+    if (!points) return fail(fault, FAULT_NO_MEMORY);
+    value->coding->kernel->from_utf8(value->piece.data, value->piece.size, value->width, points);
+    if (!has_slack) memcpy(dst, points, size);
+    return true;
+}
+
+// Writes the piece in hand and those after it, up to one that does not fit or to the end.
+static bool write_pieces(LongValue *value, bool *finished, Fault *fault) {
+    while (piece_fits(value)) {
+        if (!write_piece(value, fault)) return false;
+        *finished = value->done == value->source.length;
+        if (*finished) break;
+        if (!convert_block(value, fault)) return false;
+    }
+    return true;
+}
+
+static bool resize(LongValue *value, size_t capacity) {
+    const int status = value->as_text ? PyUnicode_Resize(&value->result, (Py_ssize_t)capacity)
+                                      : _PyBytes_Resize(&value->result, (Py_ssize_t)capacity);
+    return status == 0;
+}
+
+static bool replace_result(LongValue *value, size_t capacity) {
+    PyObject *fresh = value->as_text ? PyUnicode_New((Py_ssize_t)capacity, value->ceiling)
+                                     : PyBytes_FromStringAndSize(NULL, (Py_ssize_t)capacity);
+    if (!fresh) return false;
+    const Py_ssize_t written = (Py_ssize_t)value->length;
+    const bool copied =
+        !written || PyUnicode_CopyCharacters(fresh, 0, value->result, 0, written) >= 0;
+    Py_XSETREF(value->result, fresh);
+    return copied;
+}
+
+// Makes the result ready for the piece in hand.
+static bool make_room(LongValue *value, uint64_t expected) {
+    const uint64_t needed = (uint64_t)value->length + value->shape.length;
+    const uint64_t rest = value->source.length - value->done;
+    uint64_t capacity = value->result ? value->capacity : expected;
+    if (needed > capacity) capacity = needed + rest * (value->coding->encodes ? ESCAPE_SIZE : 1);
+    if (capacity > PY_SSIZE_T_MAX) {
+        PyErr_NoMemory();
+        return false;
+    }
+    const bool widens = value->shape.ceiling > value->ceiling;
+    if (widens) value->ceiling = value->shape.ceiling;
+    if (!(widens ? replace_result(value, capacity) : resize(value, capacity))) return false;
+
+    PyObject *result = value->result;
+    value->capacity = (size_t)capacity;
+    value->width = value->as_text ? (int)PyUnicode_KIND(result) : 1;
+    value->data = value->as_text ? PyUnicode_DATA(result) : (void *)PyBytes_AS_STRING(result);
+    prefer_huge_pages(value->data, value->capacity * (size_t)value->width);
+    return true;
+}
+
+static bool build_result(LongValue *value, Fault *fault) {
+    PyThreadState *thread = leave_python(value);
+    const uint64_t expected = forecast(value);
+    const bool is_unchanged = expected == value->source.length && stays_as_it_is(value);
+    bool good = is_unchanged || convert_block(value, fault);
+    enter_python(thread);
+    if (is_unchanged) {
+        value->result = Py_NewRef(value->source.whole);
+        return true;
+    }
+    bool finished = false;
+    while (good && !finished) {
+        if (!make_room(value, expected)) return fail(fault, FAULT_HOST_FAILED);
+        thread = leave_python(value);
+        good = write_pieces(value, &finished, fault);
+        enter_python(thread);
+    }
+    if (!good || value->length == value->capacity) return good;
+    return resize(value, value->length) || fail(fault, FAULT_HOST_FAILED);
+}
+
+PyObject *convert_long(const Coding *coding, const Source *source, bool as_text, Fault *fault) {
+    LongValue value = {.coding = coding, .source = *source, .as_text = as_text};
+    if (!build_result(&value, fault)) Py_CLEAR(value.result);
+    buffer_free(&value.utf8);
+    buffer_free(&value.piece);
+    return value.result;
+}

@@ -1,0 +1,117 @@
+// The query functions on one URL, giving Python objects.
+#include "call.h"
+#include "pairs.h"
+
+#include "../core/query/query.h"
+
+typedef struct {
+    const Call *call;
+    Converter *converter;
+    Fault *fault;
+} Reading;
+
+// Decodes a name or a value of the scanned row.
+static PyObject *decode_part(const Reading *reading, Span part) {
+    const Task *task = &reading->converter->task;
+    const Source source = span_source(part);
+    Fault *fault = reading->fault;
+    PyObject *result = convert_source(&task->plan->values, &source, task->is_text, fault);
+    if (!result && fault->kind == FAULT_NEEDS_HOST) {
+        PyObject *text = PyUnicode_DecodeUTF8((const char *)part.data, (Py_ssize_t)part.size, NULL);
+        if (!checked(text, fault)) return NULL;
+        result = take_slow_path(reading->call, PART_VALUE, text, fault);
+        Py_DECREF(text);
+    }
+    if (!result) fault->position += position_in_row(reading->converter, 0, part.data);
+    return result;
+}
+
+static PyObject *decode_found(const Reading *reading, Span value) {
+    PyObject *result = value.data ? decode_part(reading, value) : Py_NewRef(Py_None);
+    if (!result && forgives(reading->call, reading->fault)) Py_RETURN_NONE;
+    return result;
+}
+
+static PyObject *new_params(const Reading *reading, const Span *values) {
+    PyObject *names = reading->call->names;
+    PyObject *params = checked(PyDict_New(), reading->fault);
+    for (size_t i = 0; params && i < name_count(names); i++) {
+        PyObject *value = values ? decode_found(reading, values[i]) : Py_NewRef(Py_None);
+        if (value && PyDict_SetItem(params, name_at(names, i), value) < 0) {
+            fail(reading->fault, FAULT_HOST_FAILED);
+            Py_CLEAR(value);
+        }
+        if (!value) Py_CLEAR(params);
+        Py_XDECREF(value);
+    }
+    return params;
+}
+
+PyObject *params_of_null(const Call *call) {
+    Fault fault;
+    const Reading reading = {.call = call, .fault = &fault};
+    return new_params(&reading, NULL);
+}
+
+static PyObject *new_pairs(const Reading *reading) {
+    const Converter *converter = reading->converter;
+    const size_t count = converter->fields->count;
+    PyObject *pairs = checked(new_hidden_list(count), reading->fault);
+    for (size_t i = 0; pairs && i < count; i++) {
+        PyObject *name = decode_part(reading, field_name(converter, i));
+        PyObject *value = name ? decode_part(reading, field_value(converter, i)) : NULL;
+        if (!value) Py_XDECREF(name);
+        PyObject *pair = value ? checked(new_pair(name, value), reading->fault) : NULL;
+        if (pair)
+            PyList_SET_ITEM(pairs, (Py_ssize_t)i, pair);
+        else
+            Py_CLEAR(pairs);
+    }
+    if (pairs) PyObject_GC_Track(pairs);
+    return pairs;
+}
+
+// Joins the pieces where the row was, as each lies no earlier than its new place.
+static PyObject *new_remainder(Workspace *workspace, PyObject *url, Rows pieces, Fault *fault) {
+    uint8_t *text = workspace->text.data;
+    size_t size = 0;
+    for (size_t i = 0; i < pieces.count; i++) {
+        memmove(text + size, pieces.spans[i].data, pieces.spans[i].size);
+        size += pieces.spans[i].size;
+    }
+    if (size == workspace->row.size) return Py_NewRef(url);
+    const bool is_text = workspace->converter.task.is_text;
+    if (!is_text || PyUnicode_IS_ASCII(url))
+        return checked(new_narrow((Span){text, size}, is_text), fault);
+    return checked(PyUnicode_DecodeUTF8((const char *)text, (Py_ssize_t)size, NULL), fault);
+}
+
+PyObject *convert_query(const Call *call, Workspace *workspace, PyObject *url,
+                        Fault *fault) {
+    const bool is_text = !PyBytes_CheckExact(url);
+    Task *task = &workspace->tasks[is_text];
+    if (!task->plan && !read_task(call, is_text, &workspace->wanted[is_text], task))
+        return checked(NULL, fault);
+    Converter *converter = &workspace->converter;
+    converter->task = *task;
+    converter->host = NULL; // a row with a name that needs Python takes the slow path whole
+
+    const Reading reading = {call, converter, fault};
+    const Operation operation = task->plan->operation;
+    const Source source = plain_source(url);
+    if (scan_source(workspace, task->plan->values.kernel, &task->plan->syntax, &source)) {
+        if (operation == FIND_PAIRS) return new_pairs(&reading);
+        if (operation == REMOVE_PARAMS) {
+            Rows pieces;
+            uint32_t piece_count;
+            if (find_remainders(converter, &pieces, &piece_count))
+                return new_remainder(workspace, url, pieces, fault);
+        } else {
+            const Span *values = find_params(converter);
+            if (values && operation == FIND_PARAM) return decode_found(&reading, *values);
+            if (values) return new_params(&reading, values);
+        }
+    }
+    *fault = converter->fault;
+    return NULL;
+}

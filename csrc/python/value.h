@@ -1,0 +1,57 @@
+// One value to a new str or bytes. No Python code runs in here, so large frames are safe.
+//
+// On failure these give NULL and a fault. FAULT_HOST_FAILED says that an exception is pending.
+#ifndef URLCODEC_VALUE_H
+#define URLCODEC_VALUE_H
+
+#include "source.h"
+
+#include "../core/text.h"
+
+// The most UTF-8 that the short paths hold on the stack.
+enum { SHORT_SIZE = 1536 };
+
+ALWAYS_INLINE PyObject *checked(PyObject *result, Fault *fault) {
+    if (rarely(!result)) fail(fault, FAULT_HOST_FAILED);
+    return result;
+}
+
+// A str of ASCII, or bytes.
+ALWAYS_INLINE PyObject *new_narrow(Span span, bool as_text) {
+    if (!as_text) return PyBytes_FromStringAndSize((const char *)span.data, (Py_ssize_t)span.size);
+    if (span.size == 1) return PyUnicode_FromOrdinal(span.data[0]);
+    PyObject *text = PyUnicode_New((Py_ssize_t)span.size, 0x7F);
+    if (text) memcpy((PyASCIIObject *)text + 1, span.data, span.size);
+    return text;
+}
+
+PyObject *encode_short(const Coding *, const Source *, bool as_text, Fault *);
+PyObject *decode_short(const Coding *, const Source *, bool as_text, Fault *);
+PyObject *convert_long(const Coding *, const Source *, bool as_text, Fault *);
+
+// With `as_text`, a source of width 0 is read as UTF-8, and the result is a str.
+ALWAYS_INLINE PyObject *convert_source(const Coding *coding, const Source *source, bool as_text,
+                                       Fault *fault) {
+    if (rarely(source->length > (source->width ? SHORT_SIZE / UTF8_SIZE_MAX : SHORT_SIZE)))
+        return convert_long(coding, source, as_text, fault);
+    return coding->encodes ? encode_short(coding, source, as_text, fault)
+                           : decode_short(coding, source, as_text, fault);
+}
+
+ALWAYS_INLINE bool has_character(PyObject *text, Py_UCS4 character) {
+    return PyUnicode_FindChar(text, character, 0, PyUnicode_GET_LENGTH(text), 1) >= 0;
+}
+
+ALWAYS_INLINE bool has_nothing_to_decode(const Coding *coding, PyObject *text) {
+    return !has_character(text, '%') && (coding->rules.space == ' ' || !has_character(text, '+'));
+}
+
+// Converts a plain str.
+ALWAYS_INLINE PyObject *convert_str(const Coding *coding, PyObject *text, Fault *fault) {
+    const Source source = text_source(text);
+    if (source.width && !coding->encodes && has_nothing_to_decode(coding, text))
+        return Py_NewRef(text);
+    return convert_source(coding, &source, true, fault);
+}
+
+#endif

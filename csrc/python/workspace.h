@@ -1,0 +1,26 @@
+// Scratch for reading the fields of a query. It is on the heap, as Python code may run meanwhile,
+// and the module keeps one small workspace so that most calls allocate none.
+#ifndef URLCODEC_WORKSPACE_H
+#define URLCODEC_WORKSPACE_H
+
+#include "source.h"
+#include "wanted.h"
+
+typedef struct Workspace {
+    Converter converter;
+    Buffer text; // the row as padded UTF-8
+    Span row;
+    // For bytes and for text. A task's plan is NULL until its names have been read.
+    Wanted wanted[2];
+    Task tasks[2];
+} Workspace;
+
+// Gives NULL with an exception.
+Workspace *take_workspace(State *);
+void return_workspace(State *, Workspace *);
+void free_workspace(Workspace *);
+
+// Finds the fields of one row. On failure the converter has the fault.
+bool scan_source(Workspace *, const Kernel *, const QuerySyntax *, const Source *);
+
+#endif

@@ -1,0 +1,1 @@
+"""Encoder and URLEncoder, with their options, character sets, streams and writers."""

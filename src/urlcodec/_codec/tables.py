@@ -1,0 +1,55 @@
+"""The core's tables of a character set, made from Python's codecs. See csrc/core/charset.h."""
+
+from array import array
+from functools import cache
+
+from .charsets import Charset
+
+_INVALID, _LEAD, _STARTS_THREE, _STARTS_FOUR = range(4)
+_TRAILS = range(0x40, 0x100)
+_LOW_TRAILS = range(0x31, 0x40)  # Johab alone has these
+
+
+def _index(lead: int, trail: int) -> int:
+    return 128 + (lead - 0x80) * 256 + trail
+
+
+def _points(sequences: list[bytes], charset: Charset) -> list[int]:
+    """The code point of each sequence, or _INVALID."""
+    # No sequence takes in a line feed, so one call can decode them all.
+    texts = (b"\n".join(sequences) + b"\n\n\n").decode(charset.reads, "replace").split("\n")
+    return [
+        ord(text) if len(text) == 1 and text != "\ufffd" else _INVALID
+        for text in texts[: len(sequences)]
+    ]
+
+
+@cache
+def decoding_table(charset: Charset) -> bytes:
+    table = array("H", _points([bytes([byte]) for byte in range(0x80, 0x100)], charset))
+    table.frombytes(bytes(128 * 256 * table.itemsize))
+    trails = range(_LOW_TRAILS.start if charset.name == "johab" else _TRAILS.start, _TRAILS.stop)
+    endings = [bytes([trail]) for trail in trails]
+    for lead in charset.leads:
+        table[lead - 0x80] = _LEAD
+        start = bytes([lead])
+        points = _points([start + ending for ending in endings], charset)
+        table[_index(lead, trails.start) : _index(lead, trails.stop)] = array("H", points)
+        if charset.longest == 4:
+            table[_index(lead, ord("0")) : _index(lead, ord("9") + 1)] = array("H", [_STARTS_FOUR] * 10)
+    if charset.longest == 3:
+        for second in range(0xA1, 0xFF):
+            table[_index(0x8F, second)] = _STARTS_THREE
+    return table.tobytes()
+
+
+@cache
+def encoding_table(charset: Charset) -> bytes:
+    """Of the characters that can be read. The slow path knows a few more that can be written."""
+    points = [point for point in set(array("H", decoding_table(charset))) if point >= 0x80]
+    written = "\n".join(map(chr, points)).encode(charset.writes, "ignore").split(b"\n")
+    table = array("H", [0]) * 0x10000
+    for point, data in zip(points, written, strict=True):
+        if len(data) <= 2:
+            table[point] = int.from_bytes(data)
+    return table.tobytes()

@@ -1,0 +1,71 @@
+"""Picks the way through a collection by what kind of thing it is."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from .._typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+    from .._task import Task
+
+# By name, so that no library is imported just to ask.
+_COLUMN_CLASSES = {
+    "pyarrow": ("Array", "ChunkedArray"),
+    "polars": ("Series", "Expr"),
+    "pandas": ("Series", "Index"),
+    "numpy": ("ndarray",),
+}
+
+
+def convert_many(task: Task, values: Any) -> object:
+    if type(values) in (list, tuple):
+        return task.convert_list(values)
+    kind: Any = type(values)
+    if adapter := _library_adapter(kind):
+        return adapter(task, values)
+    _refuse_what_is_no_column(values)
+    if hasattr(values, "__arrow_c_array__") or hasattr(values, "__arrow_c_stream__"):
+        return _adapter_for("exporter")(task, values)
+    return task.convert_list(values)
+
+
+@lru_cache(maxsize=64)
+def _library_adapter(kind: type) -> Callable[[Task, object], object] | None:
+    for base in kind.__mro__:
+        library = base.__module__.partition(".")[0]
+        if base.__name__ in _COLUMN_CLASSES.get(library, ()):
+            return _adapter_for(library)
+    return None
+
+
+def _adapter_for(source: str) -> Callable[[Task, object], object]:
+    from importlib import import_module
+
+    adapter: Callable[[Task, object], object] = import_module(f"{__package__}.from_{source}").convert
+    return adapter
+
+
+def _refuse_what_is_no_column(values: object) -> None:
+    from collections.abc import Iterable, Mapping
+    from mmap import mmap
+
+    kind = type(values)
+    name = kind.__name__
+    if isinstance(values, str | bytes | bytearray | memoryview | mmap):
+        raise TypeError(f"expected many values, not one {name}; use the function without _many")
+    if isinstance(values, Mapping):
+        raise TypeError(f"expected many values, not a mapping ({name}); pass its keys or values")
+    if hasattr(kind, "map_partitions"):
+        raise TypeError(
+            f"expected a column in memory, not a Dask {name}; "
+            "pass the function to a Series' map_partitions"
+        )
+    if hasattr(kind, "columns"):
+        raise TypeError(f"expected one column, not a whole table ({name})")
+    ways_in = ("__getitem__", "__arrow_c_array__", "__arrow_c_stream__")
+    if not isinstance(values, Iterable) and not any(hasattr(values, way) for way in ways_in):
+        raise TypeError(f"expected a list, a column or another iterable, not {name}")

@@ -1,0 +1,1 @@
+"""Query strings: finding parameters and removing them."""
