@@ -1,6 +1,7 @@
-"""Builds the C extension. Everything else is in pyproject.toml."""
+"""Builds the C extension, and the one for DuckDB. Everything else is in pyproject.toml."""
 
 import os
+from functools import cached_property
 from pathlib import Path
 
 from setuptools import Extension, setup
@@ -11,25 +12,40 @@ REQUIRED = any(
     os.environ.get(name, "").lower() not in ("", "0", "false")
     for name in ("URLCODEC_REQUIRE_C", "CIBUILDWHEEL", "CI")
 )
+DUCKDB_EXTENSION = "urlcodec._sql.duckdb_library"
 
 
-class BuildWithFlags(build_ext):
-    def build_extension(self, ext: Extension) -> None:
+def c_files(folder: str, pattern: str = "*.c") -> list[str]:
+    return sorted(path.as_posix() for path in Path(folder).rglob(pattern))
+
+
+class BuildOnCore(build_ext):
+    @property
+    def flags(self) -> list[str]:
         # No -m or /arch flags: each kernel names its own instruction set, function by function.
         msvc = self.compiler.compiler_type == "msvc"
-        ext.extra_compile_args = (
-            ["/std:c11"] if msvc else ["-std=c11", "-O3", "-fvisibility=hidden"]
+        return ["/std:c11"] if msvc else ["-std=c11", "-O3", "-fvisibility=hidden"]
+
+    @cached_property
+    def core_objects(self) -> list[str]:
+        return self.compiler.compile(
+            c_files("csrc/core"), output_dir=self.build_temp, extra_postargs=self.flags
         )
+
+    def build_extension(self, ext: Extension) -> None:
+        ext.extra_compile_args = self.flags
+        ext.extra_objects = self.core_objects
         super().build_extension(ext)
 
-
-def c_files(pattern: str) -> list[str]:
-    return sorted(path.as_posix() for path in Path("csrc").rglob(pattern))
+    def get_export_symbols(self, ext: Extension) -> list[str]:
+        """DuckDB's is a plain shared library, with no module to initialise."""
+        return [] if ext.name == DUCKDB_EXTENSION else super().get_export_symbols(ext)
 
 
 setup(
     ext_modules=[
-        Extension("urlcodec._native", c_files("*.c"), depends=c_files("*.h"), optional=not REQUIRED)
+        Extension(name, c_files(folder), depends=c_files("csrc", "*.[ch]"), optional=not REQUIRED)
+        for name, folder in (("urlcodec._native", "csrc/python"), (DUCKDB_EXTENSION, "csrc/duckdb"))
     ],
-    cmdclass={"build_ext": BuildWithFlags},
+    cmdclass={"build_ext": BuildOnCore},
 )

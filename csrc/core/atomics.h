@@ -12,11 +12,15 @@ ALWAYS_INLINE long counter_add(long *counter, long amount) {
 ALWAYS_INLINE long counter_read(long *counter) {
     return __atomic_load_n(counter, __ATOMIC_ACQUIRE);
 }
+ALWAYS_INLINE void counter_set(long *counter, long value) {
+    __atomic_store_n(counter, value, __ATOMIC_RELEASE);
+}
 #else
 ALWAYS_INLINE long counter_add(long *counter, long amount) {
     return _InterlockedExchangeAdd(counter, amount) + amount;
 }
 ALWAYS_INLINE long counter_read(long *counter) { return _InterlockedOr(counter, 0); }
+ALWAYS_INLINE void counter_set(long *counter, long value) { _InterlockedExchange(counter, value); }
 #endif
 
 // Lets other threads run for a moment, and for longer after many `attempts`.

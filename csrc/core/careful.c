@@ -92,7 +92,7 @@ bool decode_carefully(const Coding *coding, Span src, bool is_text, uint8_t *dst
                                     : read_utf8_character(byte, start, cursor.end);
         bool as_written = hides_controls && is_hidden_control(character.point);
         if (character.state != CHARACTER_GOOD) {
-            if (character.state == CHARACTER_NOT_IN_TABLE || policy == POLICY_HANDLER)
+            if (policy == POLICY_HANDLER)
                 return fail(fault, FAULT_NEEDS_HOST);
             if (policy == POLICY_STRICT)
                 return refuse(FAULT_INVALID_TEXT, src, is_text, span_between(start, character.end),

@@ -42,6 +42,31 @@ ALWAYS_INLINE void cells_add(Cells *cells, size_t end, bool is_null) {
 void cells_truncate(Cells *cells, size_t count);
 void cells_free(Cells *cells);
 
+// Writes a padded cell in the 16 bytes that Arrow's views and DuckDB's strings both are: its size, and
+// then all of it if that is 12 bytes or fewer, or else its first four and the 8 bytes of `location`.
+enum { VIEW_INLINE_SIZE = 12 };
+ALWAYS_INLINE void write_view(void *view, Span cell, const void *location) {
+    // Twelve bytes from KEPT + 12 - n keep the first n: the rest must be zero.
+    static const uint8_t KEPT[2 * VIEW_INLINE_SIZE] = {255, 255, 255, 255, 255, 255,
+                                                       255, 255, 255, 255, 255, 255};
+    const uint8_t *kept = KEPT + VIEW_INLINE_SIZE - smaller(cell.size, VIEW_INLINE_SIZE);
+    const uint32_t size = (uint32_t)cell.size;
+    uint32_t prefix, prefix_kept;
+    uint64_t rest, rest_kept, elsewhere;
+    memcpy(&prefix, cell.data, sizeof prefix);
+    memcpy(&prefix_kept, kept, sizeof prefix);
+    memcpy(&rest, cell.data + sizeof prefix, sizeof rest);
+    memcpy(&rest_kept, kept + sizeof prefix, sizeof rest);
+    memcpy(&elsewhere, location, sizeof rest);
+    // A mask, not a branch: real columns mix short and long rows at random.
+    const uint64_t outside = 0 - (uint64_t)(cell.size > VIEW_INLINE_SIZE);
+    prefix &= prefix_kept;
+    rest = (rest & rest_kept & ~outside) | (elsewhere & outside);
+    memcpy(view, &size, sizeof size);
+    memcpy((uint8_t *)view + sizeof size, &prefix, sizeof prefix);
+    memcpy((uint8_t *)view + sizeof size + sizeof prefix, &rest, sizeof rest);
+}
+
 // What rows give: for each row, one cell in each column; or, with `lists`, any number in each.
 typedef struct {
     size_t column_count;

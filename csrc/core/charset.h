@@ -1,14 +1,21 @@
 // Escaped characters, read one at a time: in UTF-8, or by a character set's table.
 //
 // src/urlcodec/_codec/tables.py builds the tables from Python's own codecs. One for decoding has a
-// code point for each byte from 0x80, and then 256 for each such byte as a lead. One for encoding
+// code point for each byte from 0x80, then 256 for each such byte as a lead, and then one for each
+// longer sequence in order: of three bytes in EUC-JP, or of four in GB 18030. One for encoding
 // has one or two bytes, the lead highest, for each code point to U+FFFF, or 0 to ask the host.
 #ifndef URLCODEC_CHARSET_H
 #define URLCODEC_CHARSET_H
 
 #include "plan.h"
 
-enum { DECODING_TABLE_LENGTH = 128 + 128 * 256, ENCODING_TABLE_LENGTH = 0x10000 };
+enum {
+ PAIRS_START = 128,
+ LONGER_START = PAIRS_START + 128 * 256,
+ LONGER_COUNT = 39420,
+ DECODING_TABLE_LENGTH = LONGER_START + LONGER_COUNT,
+ ENCODING_TABLE_LENGTH = 0x10000,
+};
 
 // What a table for decoding holds in place of a code point.
 enum { TABLE_INVALID, TABLE_LEAD, TABLE_STARTS_THREE, TABLE_STARTS_FOUR };
@@ -17,7 +24,6 @@ typedef enum {
     CHARACTER_GOOD,
     CHARACTER_BAD,
     CHARACTER_CUT_SHORT, // bad, unless more text follows
-    CHARACTER_NOT_IN_TABLE,
 } CharacterState;
 
 typedef struct {
@@ -40,6 +46,10 @@ ALWAYS_INLINE Character read_utf8_character(int lead, const uint8_t *at, const u
     return (Character){state == UTF8_READY ? CHARACTER_GOOD : CHARACTER_BAD, point, at};
 }
 
+ALWAYS_INLINE Character character_of(uint32_t point, const uint8_t *end) {
+    return (Character){point == TABLE_INVALID ? CHARACTER_BAD : CHARACTER_GOOD, point, end};
+}
+
 Character read_after_lead(const uint16_t *table, int lead, const uint8_t *at, const uint8_t *end);
 
 // The same by a table.
@@ -47,8 +57,7 @@ ALWAYS_INLINE Character read_table_character(const uint16_t *table, int lead, co
                                              const uint8_t *end) {
     const uint32_t point = table[lead - 0x80];
     if (point == TABLE_LEAD) return read_after_lead(table, lead, at + ESCAPE_SIZE, end);
-    return (Character){point == TABLE_INVALID ? CHARACTER_BAD : CHARACTER_GOOD, point,
-                       at + ESCAPE_SIZE};
+    return character_of(point, at + ESCAPE_SIZE);
 }
 
 // Writes valid UTF-8 in the table's character set, which takes no more room. Gives the size, or

@@ -13,7 +13,7 @@ static bool read_fields(PyObject *numbers, Buffer *fields) {
     return true;
 }
 
-// Gives (output, how much of the block it covers).
+// Gives the output, and how many bytes and line ends of the block it covers.
 static PyObject *run(const Call *call, Task task, const LineFormat *format, Span block) {
     Converter *converter = calloc(1, sizeof *converter);
     if (!converter) return PyErr_NoMemory();
@@ -23,11 +23,12 @@ static PyObject *run(const Call *call, Task task, const LineFormat *format, Span
     host_start(&host, call, true, false);
     if (converter_start(converter, task, &host.host))
         used = convert_lines(converter, format, block, &out);
+    const size_t lines = task.plan->values.kernel->count_byte(block.data, used, '\n');
     const bool failed = converter->fault.kind == FAULT_HOST_FAILED;
     host_finish(&host, failed ? &converter->fault : NULL);
     const char *data = out.data ? (const char *)out.data : "";
     PyObject *result =
-        failed ? NULL : Py_BuildValue("y#n", data, (Py_ssize_t)out.size, (Py_ssize_t)used);
+        failed ? NULL : Py_BuildValue("y#nn", data, (Py_ssize_t)out.size, (Py_ssize_t)used, (Py_ssize_t)lines);
     buffer_free(&out);
     converter_free(converter);
     free(converter);

@@ -47,5 +47,6 @@ class LookupArguments(_CommonOptions, total=False):
     fragment: bool
 
 
-class SqlArguments(OptionArguments, LookupArguments, total=False):
-    pass
+class SqlArguments(OptionArguments, total=False):
+    ignore_case: bool
+    fragment: bool

@@ -1,19 +1,33 @@
-"""pct_encode, pct_decode and url_param in Spark 4.1 or later. Executors need urlcodec too."""
+"""pct_encode, pct_decode, url_param, url_pairs and url_remove_params in Spark.
 
-from typing import Any, Unpack
+Executors need urlcodec and pyarrow too.
+"""
 
-from pyspark.sql.functions import arrow_udf  # type: ignore[attr-defined]
+from typing import Unpack
 
-from ._sql import sql_functions
-from ._types import OptionArguments
+import pyspark
+
+from ._sql.functions import sql_functions
+from ._sql.through_arrow import arrow_function
+from ._types import SqlArguments
+from ._versions import require_recent
+
+require_recent(pyspark)
+
+__all__ = ["register"]
+
+_PAIRS = "array<struct<name: string, value: string>>"
 
 
 def register(
-    spark: Any, *, prefix: str = "", bare_query: bool = False, **options: Unpack[OptionArguments]
+    spark: "pyspark.sql.SparkSession", *, prefix: str = "", bare_query: bool = False, **options: Unpack[SqlArguments]
 ) -> None:
     """Add the functions to a session, each with `prefix` before its name.
 
-    `options` are those of URLEncoder. url_param takes `bare_query`, `encoding` and `errors`.
+    Each option of URLEncoder and of the query functions goes to the functions that have it.
     """
-    for name, function in sql_functions(prefix, bare_query, options).items():
-        spark.udf.register(name, arrow_udf(function, "string"))
+    from pyspark.sql.functions import arrow_udf  # type: ignore[attr-defined]
+
+    for function in sql_functions(prefix, bare_query, options):
+        result = _PAIRS if function.recipe.operation == "pairs" else "string"
+        spark.udf.register(function.name, arrow_udf(arrow_function(function), result))

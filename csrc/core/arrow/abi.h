@@ -31,7 +31,6 @@ typedef struct ArrowArrayStream {
 } ArrowArrayStream;
 
 // A row of the view layouts. Up to VIEW_INLINE_SIZE bytes lie in the view itself, from `prefix` on.
-enum { VIEW_INLINE_SIZE = 12 };
 typedef struct {
     int32_t size;
     uint8_t prefix[4];

@@ -115,34 +115,15 @@ bool builder_claim(Builder *builder, const Cells *cells, Place *place, Fault *fa
     return true;
 }
 
-static void write_views(const Place *place, const Cells *cells) {
-    // Twelve bytes from KEPT + 12 - n keep the first n: the rest of an inline view must be zero.
-    static const uint8_t KEPT[2 * VIEW_INLINE_SIZE] = {255, 255, 255, 255, 255, 255,
-                                                       255, 255, 255, 255, 255, 255};
+static void write_views(Place place, const Cells *cells) {
     const size_t *ends = ITEMS(size_t, cells->ends);
     const uint8_t *data = cells->data.data;
-    const Place to = *place;
     size_t start = 0;
     for (size_t i = 0, count = cells->count; i < count; i++) {
-        const int32_t size = (int32_t)(ends[i] - start);
-        const uint8_t *kept = KEPT + VIEW_INLINE_SIZE - smaller((size_t)size, VIEW_INLINE_SIZE);
-        const int32_t location[] = {to.window, (int32_t)(to.start + start)};
-        uint32_t prefix, prefix_kept;
-        uint64_t rest, rest_kept, elsewhere;
-        memcpy(&prefix, data + start, sizeof prefix);
-        memcpy(&prefix_kept, kept, sizeof prefix);
-        memcpy(&rest, data + start + sizeof prefix, sizeof rest);
-        memcpy(&rest_kept, kept + sizeof prefix, sizeof rest);
-        memcpy(&elsewhere, location, sizeof rest);
-        // A mask, not a branch: real columns mix short and long rows at random.
-        const uint64_t outside = 0 - (uint64_t)(size > VIEW_INLINE_SIZE);
-        prefix &= prefix_kept;
-        rest = (rest & rest_kept & ~outside) | (elsewhere & outside);
-        uint8_t *view = to.slots + i * sizeof(ArrowView);
-        memcpy(view + offsetof(ArrowView, size), &size, sizeof size);
-        memcpy(view + offsetof(ArrowView, prefix), &prefix, sizeof prefix);
-        memcpy(view + offsetof(ArrowView, buffer), &rest, sizeof rest);
-        start = ends[i];
+        const size_t end = ends[i];
+        const int32_t location[] = {place.window, (int32_t)(place.start + start)};
+        write_view(place.slots + i * sizeof(ArrowView), (Span){data + start, end - start}, location);
+        start = end;
     }
 }
 
@@ -151,7 +132,7 @@ void fill_place(const Place *place, const Cells *cells) {
     const size_t count = cells->count;
     const size_t start = place->start;
     if (place->layout == LAYOUT_VIEWS) {
-        write_views(place, cells);
+        write_views(*place, cells);
     } else if (place->layout == LAYOUT_OFFSETS64) {
         int64_t *offsets = (void *)place->slots;
         for (size_t i = 0; i < count; i++) offsets[i] = (int64_t)(start + ends[i]);

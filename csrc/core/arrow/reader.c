@@ -1,5 +1,7 @@
 #include "reader.h"
 
+#include "../cells.h"
+
 // Arrow lets the pointer to an empty buffer be NULL, which here would mean a null row.
 static const uint8_t NO_BYTES[PADDING];
 

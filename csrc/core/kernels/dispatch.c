@@ -1,4 +1,5 @@
 // Finds out which kernels this CPU and OS can run.
+#include "../atomics.h"
 #include "kernel.h"
 
 extern const Kernel avx512_kernel, avx2_kernel, neon_kernel, scalar_kernel;
@@ -45,20 +46,29 @@ static unsigned saved_registers(void) {
 
 static bool has_all(unsigned bits, unsigned wanted) { return (bits & wanted) == wanted; }
 
-static size_t vector_kernels(const Kernel **kernels) {
-    if (cpuid(0).eax < 7 || !has_all(cpuid(1).ecx, LEAF1_POPCNT_OSXSAVE_AVX)) return 0;
-    Cpuid features = cpuid(7);
-    unsigned saved = saved_registers();
-    if (!has_all(saved, XCR0_YMM) || !has_all(features.ebx, LEAF7_BMI_AVX2_BMI2)) return 0;
+enum { KNOWN = 1, HAS_AVX2 = 2, HAS_AVX512 = 4 };
 
-    size_t count = 0;
+static long ask_cpu(void) {
+    if (cpuid(0).eax < 7 || !has_all(cpuid(1).ecx, LEAF1_POPCNT_OSXSAVE_AVX)) return KNOWN;
+    const Cpuid features = cpuid(7);
+    const unsigned saved = saved_registers();
+    if (!has_all(saved, XCR0_YMM) || !has_all(features.ebx, LEAF7_BMI_AVX2_BMI2)) return KNOWN;
     // macOS turns ZMM state on only after first use, so XCR0 cannot vouch for it there.
 #ifndef __APPLE__
     if (has_all(saved, XCR0_ZMM) && has_all(features.ebx, LEAF7_AVX512_F_BW_VL) &&
         has_all(features.ecx, LEAF7_AVX512_VBMI_VBMI2))
-        kernels[count++] = &avx512_kernel;
+        return KNOWN | HAS_AVX2 | HAS_AVX512;
 #endif
-    kernels[count++] = &avx2_kernel;
+    return KNOWN | HAS_AVX2;
+}
+
+static size_t vector_kernels(const Kernel **kernels) {
+    static long answer; // in a virtual machine, asking takes many microseconds
+    if (!counter_read(&answer)) counter_set(&answer, ask_cpu());
+    const long features = counter_read(&answer);
+    size_t count = 0;
+    if (features & HAS_AVX512) kernels[count++] = &avx512_kernel;
+    if (features & HAS_AVX2) kernels[count++] = &avx2_kernel;
     return count;
 }
 

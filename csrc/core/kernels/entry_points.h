@@ -8,7 +8,7 @@
 #define INLINE ALWAYS_INLINE TARGET
 #define ENTRY_POINT TARGET static
 
-// What generic/fields.h and generic/gather.h stand on. A block is 64 bytes.
+// What generic/fields.h and generic/blocks.h stand on. A block is 64 bytes.
 enum { BLOCK_SIZE = 64 };
 // A bit for each byte of the block that is `byte`, the first byte's lowest.
 INLINE uint64_t block_equal(const uint8_t *block, uint8_t byte);
@@ -40,6 +40,7 @@ INLINE void write_places_in_turn(uint32_t *dst, uint64_t bits, unsigned count, u
      .from_utf8 = from_utf8,                                                                       \
      .forecast_escape = forecast_escape,                                                           \
      .forecast_unescape = forecast_unescape,                                                       \
+     .count_byte = count_byte, \
      .gather = gather,                                                                             \
      .escape_run = escape_run,                                                                     \
      .unescape_run = unescape_run,                                                                 \

@@ -126,6 +126,7 @@ typedef struct {
     // The length of unescaping ASCII, in code points or in bytes, if every escape is good.
     size_t (*forecast_unescape)(const uint8_t *src, size_t size, bool as_text);
 
+    size_t (*count_byte)(const uint8_t *src, size_t size, uint8_t byte);
     // Copies padded spans end to end, and notes where each ends.
     void (*gather)(const Span *spans, size_t count, uint8_t *dst, size_t *ends);
     // The rules must not keep escapes.

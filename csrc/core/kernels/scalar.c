@@ -1,7 +1,7 @@
 // The portable kernel, for any CPU and byte order.
 #define TARGET
 #include "generic/fields.h"
-#include "generic/gather.h"
+#include "generic/blocks.h"
 
 enum { WORD = sizeof(uint64_t) };
 

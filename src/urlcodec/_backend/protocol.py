@@ -35,8 +35,8 @@ class Plan(Protocol):
         is_text: bool,
         fields: tuple[int, ...],
         delimiter: bytes,
-    ) -> tuple[bytes, int]:
-        """The output for the lines before the first that has a fault, and how far that is."""
+    ) -> tuple[bytes, int, int]:
+        """The output for the lines before the first with a fault, and their bytes and line ends."""
 
     def unsettled(self, data: bytes, is_text: bool, /) -> int:
         """How many bytes at the end of `data`, all ASCII, more input could change."""

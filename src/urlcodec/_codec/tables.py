@@ -2,12 +2,14 @@
 
 from array import array
 from functools import cache
+from itertools import chain, islice, product
 
 from .charsets import Charset
 
 _INVALID, _LEAD, _STARTS_THREE, _STARTS_FOUR = range(4)
-_TRAILS = range(0x40, 0x100)
-_LOW_TRAILS = range(0x31, 0x40)  # Johab alone has these
+_LONGER_COUNT = 39420
+_DIGITS = range(ord("0"), ord("9") + 1)
+_EUC_TRAILS = range(0xA1, 0xFF)
 
 
 def _index(lead: int, trail: int) -> int:
@@ -28,7 +30,7 @@ def _points(sequences: list[bytes], charset: Charset) -> list[int]:
 def decoding_table(charset: Charset) -> bytes:
     table = array("H", _points([bytes([byte]) for byte in range(0x80, 0x100)], charset))
     table.frombytes(bytes(128 * 256 * table.itemsize))
-    trails = range(_LOW_TRAILS.start if charset.name == "johab" else _TRAILS.start, _TRAILS.stop)
+    trails = range(0x31 if charset.name == "johab" else 0x40, 0x100)
     endings = [bytes([trail]) for trail in trails]
     for lead in charset.leads:
         table[lead - 0x80] = _LEAD
@@ -36,11 +38,22 @@ def decoding_table(charset: Charset) -> bytes:
         points = _points([start + ending for ending in endings], charset)
         table[_index(lead, trails.start) : _index(lead, trails.stop)] = array("H", points)
         if charset.longest == 4:
-            table[_index(lead, ord("0")) : _index(lead, ord("9") + 1)] = array("H", [_STARTS_FOUR] * 10)
+            for digit in _DIGITS:
+                table[_index(lead, digit)] = _STARTS_FOUR
     if charset.longest == 3:
-        for second in range(0xA1, 0xFF):
+        for second in _EUC_TRAILS:
             table[_index(0x8F, second)] = _STARTS_THREE
-    return table.tobytes()
+    longer = array("H", _longer_points(charset))
+    return table.tobytes() + longer.tobytes().ljust(_LONGER_COUNT * longer.itemsize, b"\0")
+
+
+def _longer_points(charset: Charset) -> list[int]:
+    if charset.longest == 3:
+        return _points(list(map(bytes, product([0x8F], _EUC_TRAILS, _EUC_TRAILS))), charset)
+    if charset.longest == 4:  # all of these are characters
+        sequences = islice(product(charset.leads, _DIGITS, repeat=2), _LONGER_COUNT)
+        return list(map(ord, bytes(chain.from_iterable(sequences)).decode(charset.reads)))
+    return []
 
 
 @cache

@@ -1,48 +1,60 @@
 """The urlcodec command. Here: its exit statuses, and one line for whatever goes wrong."""
 
+from __future__ import annotations
+
+import errno
 import os
 import sys
-from collections.abc import Iterable, Sequence
 
-from .._types import Value
-from .._writers import write_all
+from .._typing import TYPE_CHECKING
 from .arguments import parse_arguments
-from .conversion import results
-from .reading import InputError
+from .problems import InputError, RawBytes
+from .writing import Output
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from .request import Request
 
 _INTERRUPTED = 130  # as a shell reports SIGINT
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
-        _write(results(parse_arguments(argv)))
+        request = parse_arguments(argv)
+        raw_bytes = RawBytes(request)
+        with Output() as output:
+            _run(request, output, raw_bytes)
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
-        _discard_output()
-    except (InputError, UnicodeError) as error:  # the latter from a handler that gives up
-        return _fail(str(error))
+    except InputError as error:
+        return _report(str(error), 1)
     except MemoryError:
-        return _fail("out of memory")
+        return _report("out of memory", 1)
     except OSError as error:
         _discard_output()
-        return _fail(f"cannot write the output: {error.strerror or error}")
-    return 0
+        if _is_closed_pipe(error):
+            return 0
+        return _report(f"cannot write the output: {error.strerror or error}", 1)
+    return _report(raw_bytes.summary(), 0) if raw_bytes.count else 0
 
 
-def _write(blocks: Iterable[Value]) -> None:
-    if sys.stdout is None:
-        raise OSError("standard output is closed")
-    for block in blocks:
-        try:
-            data = block.encode() if isinstance(block, str) else block
-        except UnicodeEncodeError as error:
-            _write([block[: error.start]])
-            raise InputError(
-                "the next result is not valid Unicode; pass --bytes to write it as it is"
-            ) from None
-        write_all(sys.stdout.buffer, data)
-        sys.stdout.buffer.flush()
+def _run(request: Request, output: Output, raw_bytes: RawBytes) -> None:
+    """Each way of reading is imported on use, as a short run is mostly start-up."""
+    if request.values:
+        from .exact import convert_arguments as convert
+    elif request.whole:
+        from .exact import convert_whole_input as convert
+    elif request.csv:
+        from .records import convert_records as convert
+    else:
+        from .lines import convert_lines as convert
+    convert(request, output, raw_bytes)
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    is_windows_way = sys.platform == "win32" and error.errno == errno.EINVAL
+    return isinstance(error, BrokenPipeError) or is_windows_way
 
 
 def _discard_output() -> None:
@@ -51,6 +63,6 @@ def _discard_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _fail(message: str) -> int:
+def _report(message: str, status: int) -> int:
     print(f"urlcodec: {message}", file=sys.stderr)
-    return 1
+    return status

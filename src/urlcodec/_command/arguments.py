@@ -1,109 +1,148 @@
-"""The command line."""
+"""From the command line to a request. Bad usage, which includes a flag that would do nothing, exits."""
 
-import argparse
+from __future__ import annotations
+
 import io
-from collections.abc import Sequence
-from typing import cast
+import os
 
-from .. import __version__, _presets, kernel
-from .._options import Options
-from .._types import OptionArguments
+from .._codec import presets
+from .._query.tasks import distinct_names_task, query_recipe, removal_task
+from .._recipe import Recipe
+from .._task import Task
+from .._typing import TYPE_CHECKING
+from .flags import build_parser
+from .request import Request
 
-_PRESETS = ("component", "rfc3986", "form", "path", "uri")
-_POLICIES = ("strict", "keep", "null", "replace", "ignore", "backslashreplace", "surrogateescape")
-_EXAMPLES = """\
-examples:
-  urlcodec encode "a b/c"                 arguments, one result a line
-  urlcodec encode --preset form "a b"     as an HTML form would
-  zcat access.log.gz | urlcodec decode    standard input, line for line
-  urlcodec param utm_source < urls.txt    an empty line where it is missing
-  urlcodec encode --whole --bytes < file  one exact value, line ends included
-"""
+if TYPE_CHECKING:
+    from argparse import Namespace
+    from collections.abc import Sequence
+    from typing import Any
+
+    from .._types import Value
+
+_SETS = ("safe", "unsafe", "protect")
+_OTHER_OPTIONS = ("plus", "keep_escapes", "normalize", "encoding", "errors")
+_LOOKUP_SWITCHES = ("bare_query", "ignore_case", "fragment")
+
+# A flag, and those that would do nothing beside it.
+_EXCLUDES = {
+    "values": ("input", "field", "input_encoding"),
+    "whole": ("field",),
+    "bytes": ("encoding", "input_encoding"),
+    "bare_query": ("fragment",),
+}
 
 
-def parse_arguments(argv: Sequence[str] | None) -> argparse.Namespace:
-    """The arguments, with the URLEncoder that they ask for as `encoder`. Exits on bad usage."""
-    parser = _build_parser()
+def parse_arguments(argv: Sequence[str] | None) -> Request:
+    parser = build_parser()
     args, rest = parser.parse_known_args(argv)
-    # argparse takes values only in one stretch, so those after a later flag are left over.
-    end = rest.index("--") if "--" in rest else len(rest)
-    if unknown := [word for word in rest[:end] if word.startswith("-")]:
-        parser.error(f"unknown flag {unknown[0]}; put -- before a value that starts with a dash")
-    args.values += rest[:end] + rest[end + 1 :]
-    if args.values and args.input:
-        parser.error("give values or --input, not both")
-    if args.whole and len(args.values) > 1:
-        parser.error("--whole takes one value")
-
-    options = {
-        name: value for name in Options._fields if (value := getattr(args, name)) is not None
-    }
     try:
-        preset = getattr(_presets, args.preset.upper())
-        args.encoder = preset.with_options(**cast(OptionArguments, options))
-        io.TextIOWrapper(io.BytesIO(), args.input_encoding)  # refuses what is not a text encoding
+        _take_leftovers(args, rest)
+        _check_together(args)
+        return _request(args)
     except (ValueError, LookupError) as error:
         parser.error(str(error))
-    return args
 
 
-def _build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        prog="urlcodec",
-        description="Percent-encode and decode arguments, files and pipes.",
-        epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    version = f"urlcodec {__version__} (kernel: {kernel()})"
-    parser.add_argument("--version", action="version", version=version)
-    commands = parser.add_subparsers(dest="command", required=True)
-    for name, summary, preset, errors in (
-        ("encode", "percent-encode each value", "component", "strict"),
-        ("decode", "percent-decode each value", "component", "keep"),
-        ("param", "print one query parameter of each URL, decoded", "form", "keep"),
-    ):
-        command = commands.add_parser(
-            name,
-            help=summary,
-            description=f"{summary[0].upper()}{summary[1:]}.",
-            epilog=_EXAMPLES,
-            formatter_class=argparse.RawDescriptionHelpFormatter,
+def _take_leftovers(args: Namespace, rest: list[str]) -> None:
+    """argparse takes values only in one stretch, so those after a later flag are left over."""
+    end = rest.index("--") if "--" in rest else len(rest)
+    if unknown := [word for word in rest[:end] if word.startswith("-")]:
+        raise ValueError(
+            f"{args.command} has no flag {unknown[0]}; put -- before a value that starts with a dash"
         )
-        if name == "param":
-            command.add_argument("name", help="the parameter")
-            command.add_argument(
-                "--bare-query", action="store_true", help="each value is a query, not a URL"
-            )
-        _add_input_flags(command)
-        _add_option_flags(command, preset, errors)
-    return parser
+    args.values = [*args.values]
+    args.more_names = _take_names(args, "more_names")
+    args.keep = _take_names(args, "keep")
+    args.values += rest[:end] + rest[end + 1 :]
 
 
-def _add_input_flags(command: argparse.ArgumentParser) -> None:
-    command.add_argument(
-        "values", nargs="*", default=[], metavar="value", help="default: each line of the input"
+def _take_names(args: Namespace, flag: str) -> list[str]:
+    """The names after a flag end at the first word that can only be a URL or a query."""
+    names = []
+    for first, *others in getattr(args, flag, None) or []:
+        names.append(first)
+        while others and not any(mark in others[0] for mark in "?=/#"):
+            names.append(others.pop(0))
+        args.values += others
+    return names
+
+
+def _check_together(args: Namespace) -> None:
+    for name, others in _EXCLUDES.items():
+        for other in others:
+            if getattr(args, name, None) and getattr(args, other, None) is not None:
+                cause = "values on the command line" if name == "values" else _flag(name)
+                raise ValueError(f"{_flag(other)} would do nothing with {cause}")
+    for name in ("delimiter", "csv"):
+        if getattr(args, name) is not None and not args.field:
+            raise ValueError(f"{_flag(name)} would do nothing without --field")
+    if args.bytes and args.errors not in (None, "strict", "keep", "null"):
+        raise ValueError(f"--errors {args.errors} would do nothing with --bytes")
+    if getattr(args, "normalize", None) and args.keep_escapes is False:
+        raise ValueError("--no-keep-escapes would do nothing with --normalize")
+    if args.whole and len(args.values) > 1:
+        raise ValueError("--whole takes one value")
+
+
+def _flag(name: str) -> str:
+    return "--" + name.replace("_", "-")
+
+
+def _request(args: Namespace) -> Request:
+    input_encoding = args.input_encoding or "utf-8-sig"
+    io.TextIOWrapper(io.BytesIO(), input_encoding)  # refuses what is not a text encoding
+    return Request(
+        task=_task(args),
+        values=args.values,
+        inputs=args.input or ["-"],
+        whole=args.whole,
+        is_text=not args.bytes,
+        input_encoding=input_encoding,
+        fields=_fields(args.field or []),
+        delimiter=_delimiter(args),
+        csv=bool(args.csv),
     )
-    add = command.add_argument_group("input").add_argument
-    add("-i", "--input", metavar="FILE", help="read this file, not standard input")
-    add("--whole", action="store_true", help="all input is one value, and no newline is added")
-    add("--bytes", action="store_true", help="input and output are raw bytes")
-    add("--input-encoding", metavar="NAME", default="utf-8-sig", help="default: %(default)s")
 
 
-def _add_option_flags(command: argparse.ArgumentParser, preset: str, errors: str) -> None:
-    add = command.add_argument_group("options, on top of the preset").add_argument
-    switch = argparse.BooleanOptionalAction
-    add("--preset", type=str.lower, choices=_PRESETS, default=preset, help=f"default: {preset}")
-    add("--safe", metavar="CHARS", help="more characters to leave alone in encoding")
-    add("--unsafe", metavar="CHARS", help="more characters to escape")
-    add("--plus", action=switch, help="a space is written +")
-    add("--keep-escapes", action=switch, help="leave valid escapes alone in encoding")
-    add("--protect", metavar="CHARS", help="characters whose escapes decoding leaves as written")
-    add("--encoding", metavar="NAME", help="character set of the escaped bytes (default: utf-8)")
-    add(
-        "--errors",
-        choices=_POLICIES,
-        default=errors,
-        metavar="POLICY",
-        help=f"{', '.join(_POLICIES)} (default: {errors})",
-    )
+def _given(args: Namespace, names: Sequence[str]) -> Any:
+    return {name: value for name in names if (value := getattr(args, name, None)) is not None}
+
+
+def _task(args: Namespace) -> Task:
+    given = _given(args, _OTHER_OPTIONS)
+    given |= {name: "".join(parts) for name, parts in _given(args, _SETS).items()}
+    if args.command != "encode":
+        given.setdefault("errors", "keep")
+    lookup = _given(args, _LOOKUP_SWITCHES)
+    if args.command == "remove":
+        names = _spelled(args, [args.name, *args.more_names])
+        return removal_task(names, _spelled(args, args.keep), given | lookup)
+    preset = getattr(presets, args.preset.upper())._options
+    if args.command != "param":
+        return Task(Recipe(args.command, preset.changed(given)))
+    given.setdefault("plus", preset.plus)
+    given["protect"] = preset.protect + given.get("protect", "")
+    names = _spelled(args, [args.name, *args.more_names])
+    return distinct_names_task(query_recipe("params", given | lookup), names)
+
+
+def _spelled(args: Namespace, names: list[str]) -> list[Value]:
+    return [os.fsencode(name) if args.bytes else name for name in names]
+
+
+def _fields(lists: list[str]) -> tuple[int, ...]:
+    numbers = [number for text in lists for number in text.split(",")]
+    if not all(number.isdecimal() and 0 < int(number) < 2**31 for number in numbers):
+        raise ValueError("--field takes numbers from 1, such as 2 or 2,5")
+    return tuple(sorted({int(number) - 1 for number in numbers}))
+
+
+def _delimiter(args: Namespace) -> str:
+    if args.delimiter is None:
+        return "," if args.csv else "\t"
+    delimiter: str = "\t" if args.delimiter == "\\t" else args.delimiter
+    reserved = '%\r\n"' if args.csv else "%\r\n"
+    if len(delimiter) != 1 or not delimiter.isascii() or delimiter.isalnum() or delimiter in reserved:
+        raise ValueError("--delimiter takes one ASCII mark, space or tab, other than %")
+    return delimiter

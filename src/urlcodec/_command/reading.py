@@ -1,96 +1,108 @@
-"""The command's input, in blocks, and the line and column of a place in it."""
+"""The command's input, in chunks of UTF-8, or of raw bytes under --bytes."""
+
+from __future__ import annotations
 
 import codecs
+import io
+import re
 import sys
-from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import nullcontext
-from typing import Any
+import zlib
 
-from .._streams import read_chunks
+from .._typing import TYPE_CHECKING
+from .problems import InputError, in_source
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import Any
+
+    from .request import Request
+    from .writing import Output
+
+_CHUNK_SIZE = 256 << 10
+_SIGNATURE_SIZE = 10
+_COMPRESSED = {
+    "gzip": b"\x1f\x8b",
+    "bzip2": b"BZh[1-9]1AY&SY",
+    "zstd": rb"\x28\xb5\x2f\xfd",
+    "xz": b"\xfd7zXZ",
+    "zip": b"PK\x03\x04",
+}
+_UTF16_OR_32 = b"\xff\xfe|(?:\0\0)?\xfe\xff|[^\0]\0[^\0]\0|\0[^\0]\0[^\0]|[^\0]\0\0\0[^\0]"
 
 
-class InputError(Exception):
-    """Bad input, worded for the user."""
+def read_source(source: str, request: Request, output: Output) -> Iterator[bytes]:
+    chunks = _read_file(source, output)
+    if not request.is_text:
+        return chunks
+    chunks = _checked(chunks, source, request)
+    return chunks if request.reads_utf8 else _as_utf8(chunks, source, request.input_encoding)
 
 
-class Input:
-    """Iterates over blocks of text, or of bytes. A fault ends them, and waits in `error`."""
+def text_decoder(request: Request) -> codecs.IncrementalDecoder:
+    """Reads chunks as text in which a lone surrogate is a raw byte, or with a character for each byte."""
+    if not request.is_text:
+        return codecs.getincrementaldecoder("latin-1")()
+    errors = "surrogateescape" if request.reads_utf8 else "surrogatepass"
+    return codecs.getincrementaldecoder("utf-8")(errors)
 
-    def __init__(self, args: Namespace) -> None:
-        self._path: str | None = None if args.input == "-" else args.input
-        self._encoding: str | None = None if args.bytes else args.input_encoding
-        self.newline: Any = b"\n" if args.bytes else "\n"
-        self.error: InputError | None = None
-        self._block: Any = self.newline[:0]  # the latest
-        self._block_start = self._line_start = 0
-        self._line = 1  # in which the latest block starts
-        self._returns = 0  # in the first line
-        self._needs_lines = not (args.whole or args.bytes or args.command == "decode")
 
-    def __iter__(self) -> Iterator[Any]:
-        try:
-            for block in self._decoded(self._encoding) if self._encoding else self._raw():
-                if block:
-                    self._move_on(block)
-                    yield block
-            self._check_line_ends()
-        except OSError as error:
-            source = self._path or "standard input"
-            self.error = InputError(f"cannot read {source}: {error.strerror or error}")
-        except UnicodeError as error:
-            name = str(self._encoding).removesuffix("-sig")
-            self.error = InputError(
-                f"{self.place(self._block_start + len(self._block))}: the input is not {name} "
-                f"({getattr(error, 'reason', error)}); pass --input-encoding, or --bytes"
-            )
-
-    def place(self, position: int) -> str:
-        """For a position in the latest block, or in the line that it starts in."""
-        line, line_start = self._line_after(self._block[: max(position - self._block_start, 0)])
-        return f"line {line}, column {position - line_start + 1}"
-
-    def _move_on(self, block: Any) -> None:
-        self._line, self._line_start = self._line_after(self._block)
-        self._block_start += len(self._block)
-        self._block = block
-        if self._needs_lines and self._line == 1:
-            self._returns += block.count("\r")
-
-    def _check_line_ends(self) -> None:
-        if (
-            self._returns > 1
-            and self._block.endswith("\r")
-            and self._line_after(self._block)[0] == 1
-        ):
-            self.error = InputError(
-                "the lines end in CR alone; convert them to LF or CRLF, or pass --whole"
-            )
-
-    def _line_after(self, start_of_block: Any) -> tuple[int, int]:
-        last = start_of_block.rfind(self.newline)
-        line_start = self._line_start if last < 0 else self._block_start + last + 1
-        return self._line + start_of_block.count(self.newline), line_start
-
-    def _raw(self) -> Iterator[bytes]:
-        if self._path is None and sys.stdin is None:
-            raise OSError("it is closed")
-        with (
-            nullcontext(sys.stdin.buffer) if self._path is None else open(self._path, "rb") as file
-        ):
-            yield from read_chunks(file)
-
-    def _decoded(self, encoding: str) -> Iterator[str]:
-        decoder = codecs.getincrementaldecoder(encoding)()
-        for data in self._raw():
-            state = decoder.getstate()
+def _read_file(source: str, output: Output) -> Iterator[bytes]:
+    file = None
+    try:
+        while True:
+            output.flush()
             try:
-                text = decoder.decode(data)
-            except UnicodeDecodeError as error:
-                decoder.setstate(state)
-                yield decoder.decode(data[: max(len(data) - len(error.object) + error.start, 0)])
-                raise
-            yield text
-        yield decoder.decode(b"", final=True)
-        if decoder.getstate()[0]:  # utf-8-sig holds part of a byte order mark without a word
-            raise UnicodeError("unexpected end of data")
+                file = file or _open(source)
+                chunk = file.read1(_CHUNK_SIZE)  # does not wait for a pipe to fill the chunk
+            except (OSError, EOFError, zlib.error) as error:
+                name = "standard input" if source == "-" else source
+                cause = getattr(error, "strerror", None) or error
+                raise InputError(f"cannot read {name}: {cause}") from None
+            if not chunk:
+                return
+            yield chunk
+    finally:
+        if file and source != "-":
+            file.close()
+
+
+def _open(source: str) -> io.BufferedIOBase:
+    file: Any
+    if source != "-":
+        from fileinput import hook_compressed
+
+        file = hook_compressed(source, "rb")
+    elif sys.stdin is None:
+        raise OSError("it is closed")
+    else:
+        file = sys.stdin.buffer
+    return file  # type: ignore[no-any-return]
+
+
+def _checked(chunks: Iterator[bytes], source: str, request: Request) -> Iterator[bytes]:
+    """Refuses what is not text at all, and drops a byte order mark."""
+    start = b""
+    for chunk in chunks:
+        start += chunk
+        if len(start) >= _SIGNATURE_SIZE or b"\n" in start:
+            break
+    encoding = codecs.lookup(request.input_encoding).name
+    for kind, signature in _COMPRESSED.items():
+        if re.match(signature, start):
+            advice = "decompress it, or pass --input a file named *.gz or *.bz2"
+            raise InputError(in_source(source, f"the input is {kind} data, not text; {advice}"))
+    if not encoding.startswith(("utf-16", "utf-32")) and re.match(_UTF16_OR_32, start):
+        problem = f"the input is not {encoding.removesuffix('-sig')} text, but UTF-16 or UTF-32"
+        raise InputError(in_source(source, f"{problem}; pass --input-encoding utf-16 or utf-32"))
+    yield start.removeprefix(codecs.BOM_UTF8) if encoding == "utf-8-sig" else start
+    yield from chunks
+
+
+def _as_utf8(chunks: Iterable[bytes], source: str, encoding: str) -> Iterator[bytes]:
+    texts = codecs.iterdecode(chunks, encoding, "surrogateescape")
+    try:
+        for text in texts:
+            yield text.encode("utf-8", "surrogatepass")
+    except UnicodeError as error:
+        problem = f"the input is not {encoding} ({getattr(error, 'reason', error)})"
+        raise InputError(in_source(source, f"{problem}; pass --input-encoding")) from None

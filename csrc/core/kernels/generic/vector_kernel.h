@@ -1,8 +1,8 @@
 // All the entry points of a kernel that has the primitives of ../primitives.h.
+#include "blocks.h"
 #include "escapes.h"
 #include "fields.h"
 #include "forecast.h"
-#include "gather.h"
 #include "runs.h"
 #include "utf8.h"
 

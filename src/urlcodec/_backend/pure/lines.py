@@ -83,14 +83,14 @@ class LineConverter(NamedTuple):
             return
         request = None if self.recipe.bare_query else _REQUEST.match(text)
         if request:
-            yield _without_protocol(text, *request.span(1))
+            yield _before_protocol(text, *request.span(1))
             for quoted in _NEXT_QUOTED.finditer(text, request.end()):
                 if _URL.match(quoted[1]):
                     yield quoted.span(1)
         elif "\t" in text and not self.fields:
             raise TabError
         elif _METHOD.match(text) and not self.recipe.bare_query:
-            yield _without_protocol(text, 0, len(text))
+            yield _before_protocol(text, 0, len(text))
         else:
             yield 0, len(text)
 
@@ -106,7 +106,7 @@ class LineConverter(NamedTuple):
         return result.decode("latin-1") if isinstance(result, bytes) else result or ""
 
 
-def _without_protocol(text: str, start: int, end: int) -> tuple[int, int]:
+def _before_protocol(text: str, start: int, end: int) -> tuple[int, int]:
     url = _UP_TO_PROTOCOL.match(text, start, end)
     return url.span() if url else (start, end)
 

@@ -98,7 +98,7 @@ class PurePlan:
         is_text: bool,
         fields: tuple[int, ...],
         delimiter: bytes,
-    ) -> tuple[bytes, int]:
+    ) -> tuple[bytes, int, int]:
         def convert(value: Value) -> Result:
             return self.convert(value, names, keep, among_many=True)
 
@@ -112,7 +112,7 @@ class PurePlan:
             except (*FAULTS, TabError):
                 break
             used = line.end()
-        return b"".join(output), used
+        return b"".join(output), used, block[:used].tobytes().count(b"\n")
 
     def unsettled(self, data: bytes, is_text: bool, /) -> int:
         options = self._recipe.options

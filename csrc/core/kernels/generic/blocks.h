@@ -1,9 +1,18 @@
-// Copying short spans end to end, a whole block at a time so that most need no loop.
-#ifndef URLCODEC_GATHER_H
-#define URLCODEC_GATHER_H
+// Counting and copying bytes, a block at a time.
+#ifndef URLCODEC_BLOCKS_H
+#define URLCODEC_BLOCKS_H
 
 #include "../entry_points.h"
 
+ENTRY_POINT size_t count_byte(const uint8_t *src, size_t size, uint8_t byte) {
+    size_t count = 0;
+    size_t at = 0;
+    for (; size - at >= BLOCK_SIZE; at += BLOCK_SIZE) count += count_ones(block_equal(src + at, byte));
+    for (; at < size; at++) count += src[at] == byte;
+    return count;
+}
+
+// Most spans are shorter than a block, and so need no loop.
 ENTRY_POINT void gather(const Span *spans, size_t count, uint8_t *dst, size_t *ends) {
     static const uint8_t NOTHING[BLOCK_SIZE];
     size_t out = 0;

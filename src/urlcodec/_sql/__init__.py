@@ -1,0 +1,1 @@
+"""The SQL functions, for DuckDB and Spark."""

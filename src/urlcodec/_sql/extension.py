@@ -1,0 +1,76 @@
+"""Loading the DuckDB extension of csrc/duckdb/, and calling it."""
+
+import tempfile
+from collections.abc import Mapping
+from importlib.util import find_spec
+from pathlib import Path
+
+import duckdb
+
+from .. import __version__
+from .._errors import REASONS, batch_note, decode_message
+from .functions import SqlFunction
+
+_API_VERSION = "v1.2.0"
+_FOOTER_VERSION = "4"
+
+# For each platform, a private folder that lasts as long as the process.
+_folders: dict[str, tempfile.TemporaryDirectory[str]] = {}
+
+
+def load_extension(connection: duckdb.DuckDBPyConnection) -> bool:
+    """Load it if the database allows that, and say whether it is there."""
+    library = find_spec(f"{__package__}.duckdb_library")
+    ((is_allowed, platform),) = connection.execute(
+        "select current_setting('allow_unsigned_extensions'), platform from pragma_platform()"
+    ).fetchall()
+    if not (is_allowed and library and library.origin):
+        return False
+    # On a cursor of its own, a failure cannot spoil the user's transaction.
+    try:
+        with connection.cursor() as cursor:
+            path = str(_extension_file(Path(library.origin), platform))
+            cursor.execute("load '" + path.replace("'", "''") + "'")
+    except (duckdb.Error, OSError):  # such as external access being off, or a noexec folder
+        return False
+    return True
+
+
+def _extension_file(library: Path, platform: str) -> Path:
+    """The library with the footer that DuckDB asks for.
+
+    That names the platform, which releases of DuckDB spell differently, so a wheel cannot hold it.
+    """
+    folder = _folders.get(platform)
+    if folder and (path := Path(folder.name, "urlcodec.duckdb_extension")).exists():
+        return path
+    folder = tempfile.TemporaryDirectory(prefix="urlcodec-", ignore_cleanup_errors=True)
+    fields = ["", "", "", "C_STRUCT", __version__, _API_VERSION, platform, _FOOTER_VERSION]
+    footer = b"".join(field.encode().ljust(32, b"\0") for field in fields) + bytes(256)
+    path = Path(folder.name, "urlcodec.duckdb_extension")
+    path.write_bytes(library.read_bytes() + footer)
+    _folders[platform] = folder
+    return path
+
+
+def native_call(function: SqlFunction, settings: Mapping[str, object], arguments: str) -> str:
+    """SQL that calls the extension. csrc/duckdb/settings.c reads its first argument."""
+    entries = {**settings, **_wordings(function)}
+    constant = b"".join(_entry(name, value) for name, value in entries.items())
+    return f"urlcodec_{function.recipe.operation}(unhex('{constant.hex()}'), {arguments})"
+
+
+def _wordings(function: SqlFunction) -> dict[str, str]:
+    row, position, written = "\1", "\2", "\3"
+    wordings = {"too large": f"row {row}: {REASONS['too large']}"}
+    for kind in ("stray percent", "invalid text"):
+        reason = REASONS[kind].format(written=written, encoding=function.recipe.options.encoding)
+        wordings[kind] = decode_message(reason, position, row) + batch_note(function.name)
+    return wordings
+
+
+def _entry(name: str, value: object) -> bytes:
+    if isinstance(value, bool):
+        value = "on" if value else ""
+    data = value if isinstance(value, bytes) else str(value).encode()
+    return name.encode() + b"\0" + len(data).to_bytes(2, "little") + data + b"\0"
