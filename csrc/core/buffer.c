@@ -10,8 +10,7 @@
 
 void prefer_huge_pages(void *block, size_t size) {
 #ifdef MADV_HUGEPAGE
-    enum { WORTHWHILE_SIZE = 4 << 20 };
-    if (size < WORTHWHILE_SIZE) return;
+    if (size < 2 * HUGE_PAGE_SIZE) return;
     // Advice on only part of a mapping would split it, and then realloc could not remap it.
     size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
     madvise((void *)((uintptr_t)block - lead), size + lead, MADV_HUGEPAGE);

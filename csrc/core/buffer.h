@@ -40,6 +40,7 @@ ALWAYS_INLINE size_t times(size_t count, size_t size) {
 }
 
 // Filling a large fresh block is bound by page faults, which huge pages make rare.
+enum { HUGE_PAGE_SIZE = 2 << 20 };
 void prefer_huge_pages(void *block, size_t size);
 
 #endif

@@ -48,7 +48,8 @@ static bool convert_queries(Converter *converter, Rows rows) {
     const size_t rows_before = output_rows(&converter->output);
     const Plan *plan = converter->task.plan;
     const Operation operation = plan->operation;
-    bool done = scan_rows(converter, plan->values.kernel, &plan->syntax, rows);
+    converter->scanned = rows;
+    bool done = scan_rows(converter, plan->values.kernel, &plan->syntax);
     if (done && operation == FIND_PAIRS)
         done = add_pairs(converter);
     else if (done && operation == REMOVE_PARAMS)

@@ -12,6 +12,13 @@ typedef struct {
     TextShape shape;
 } Converted;
 
+// The room that convert_text asks for. What one step hands to the next lies after the result's own.
+ALWAYS_INLINE size_t room_to_convert(const Coding *coding, size_t size) {
+    if (!coding->encodes) return size + KERNEL_SLACK;
+    const size_t most = times(size, ESCAPE_SIZE) + KERNEL_SLACK;
+    return coding->normalizes || coding->route != ROUTE_UTF8 ? times(most, 3) : most;
+}
+
 // Appends the result to `out`, and leaves KERNEL_SLACK bytes of room after it.
 bool convert_text(const Coding *, Span src, bool is_text, Buffer *out, TextShape *, Fault *);
 

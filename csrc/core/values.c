@@ -79,11 +79,21 @@ static const uint8_t *start_if_adjacent(Rows values, size_t size) {
     return first->data && last->data + last->size == first->data + size ? first->data : NULL;
 }
 
+// Looking is several times quicker than unescaping, and most names of fields have nothing to undo.
+static bool is_decoded_already(const Coding *coding, Span text) {
+    if (has_byte(text, '%') || (coding->rules.space == '+' && has_byte(text, '+'))) return false;
+    return coding->kernel->is_ascii(text.data, text.size);
+}
+
 static bool convert_run(const Coding *coding, bool is_text, Run *run, uint8_t *dst) {
     const Kernel *kernel = coding->kernel;
     if (coding->encodes) {
         if (!only_needs_escaping(coding, run->text, is_text)) return false;
         kernel->escape_run(&coding->rules, run, dst);
+        return true;
+    }
+    if (is_decoded_already(coding, run->text)) {
+        memcpy(dst, run->text.data, run->text.size);
         return true;
     }
     const unsigned saw = kernel->unescape_run(&coding->rules, run, dst);

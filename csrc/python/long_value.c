@@ -1,12 +1,15 @@
-// A long value is converted once, in blocks that stay in the cache. A quick reading first forecasts
-// the result's length, which is exact for good input. The result grows, widens or shrinks if need be.
+// A long value is converted once, in blocks that stay in the cache, into a result that grows, widens
+// or shrinks as needed.
 //
-// Allocating too much and shrinking would spare that reading, but malloc then maps fresh pages for
-// every call, which costs more.
+// The result starts a little short of an estimate from samples. When that is full, a quick reading of
+// the rest forecasts its length, which is exact for good input. Starting too large and shrinking
+// would be simpler, but malloc then maps fresh pages for every call.
 #include "value.h"
 
 enum {
     BLOCK_LENGTH = 8 << 10,
+    SAMPLE_LENGTH = 256,
+    SAMPLE_SPACING = 4 << 10,
     // Below this, waiting to get the GIL back would cost more than the work.
     GIL_FREE_LENGTH = 256 << 10,
 };
@@ -18,7 +21,8 @@ typedef struct {
     size_t done; // items of the source
 
     Buffer utf8;  // a block of a wide source; later, a piece as code points
-    Buffer piece; // the block's result, which has yet to be written
+    Buffer scratch;
+    Span piece; // the block's result: in `scratch`, or already in its place
     TextShape shape;
 
     PyObject *result;
@@ -26,6 +30,7 @@ typedef struct {
     int width;
     uint32_t ceiling;
     size_t length, capacity; // in code points
+    bool has_forecast;       // the whole of the rest has been read for its length
 } LongValue;
 
 static PyThreadState *leave_python(const LongValue *value) {
@@ -36,15 +41,27 @@ static void enter_python(PyThreadState *thread) {
     if (thread) PyEval_RestoreThread(thread);
 }
 
-static uint64_t forecast(const LongValue *value) {
+static uint64_t forecast(const LongValue *value, size_t start, size_t length) {
     const Coding *coding = value->coding;
-    const Source *source = &value->source;
+    const Source part = source_part(&value->source, start, length);
     if (coding->encodes)
-        return coding->kernel->forecast_escape(&coding->rules, source->data, source->width,
-                                               source->length);
-    if (source->width) return source->length;
+        return coding->kernel->forecast_escape(&coding->rules, part.data, part.width, length);
+    if (part.width) return length;
     const bool counts_characters = value->as_text && coding->route == ROUTE_UTF8;
-    return coding->kernel->forecast_unescape(source->data, source->length, counts_characters);
+    return coding->kernel->forecast_unescape(part.data, length, counts_characters);
+}
+
+static uint64_t first_capacity(LongValue *value) {
+    const size_t length = value->source.length;
+    const size_t count = smaller(length / SAMPLE_SPACING, 64);
+    uint64_t total = 0;
+    for (size_t i = 0; count > 1 && i < count; i++)
+        total += forecast(value, length / count * i, SAMPLE_LENGTH);
+    if (count <= 1 || total == count * SAMPLE_LENGTH) {
+        value->has_forecast = true;
+        return forecast(value, 0, length);
+    }
+    return total / count * (length / SAMPLE_LENGTH) / 8 * 7;
 }
 
 // Whether nothing changes in a source whose length does not.
@@ -53,6 +70,22 @@ static bool stays_as_it_is(const LongValue *value) {
     const Span text = {value->source.data, value->source.length};
     if (!value->source.whole || value->source.width) return false;
     return coding->rules.space == ' ' || !has_byte(text, coding->encodes ? ' ' : '+');
+}
+
+// While the result is ASCII or bytes, a piece is made in its place if there is room.
+static bool make_piece(LongValue *value, Span text, Fault *fault) {
+    const size_t room = value->capacity - value->length;
+    const bool in_place = value->ceiling == 0x7F && room > room_to_convert(value->coding, text.size);
+    Buffer place = {.data = in_place ? value->data + value->length : NULL, .capacity = room, .borrowed = true};
+    Buffer *out = in_place ? &place : &value->scratch;
+    value->scratch.size = 0;
+    if (!convert_text(value->coding, text, value->as_text, out, &value->shape, fault)) return false;
+    if (in_place && value->shape.ceiling > 0x7F) {
+        out = &value->scratch;
+        if (!buffer_append(out, place.data, place.size)) return fail(fault, FAULT_NO_MEMORY);
+    }
+    value->piece = (Span){out->data, out->size};
+    return true;
 }
 
 static bool convert_block(LongValue *value, Fault *fault) {
@@ -71,8 +104,7 @@ static bool convert_block(LongValue *value, Fault *fault) {
     const size_t held = block.length < rest ? text.size - safe_cut(value->coding, text, value->as_text) : 0;
     text.size -= held;
 
-    value->piece.size = 0;
-    if (!convert_text(value->coding, text, value->as_text, &value->piece, &value->shape, fault)) {
+    if (!make_piece(value, text, fault)) {
         fault->position += is_utf8 ? count_characters(source->data, value->done) : value->done;
         return false;
     }
@@ -91,7 +123,7 @@ static bool write_piece(LongValue *value, Fault *fault) {
     uint8_t *dst = value->data + value->length * width;
     value->length += value->shape.length;
     if (width == 1 && size == value->piece.size) {
-        memcpy(dst, value->piece.data, size);
+        if (dst != value->piece.data) memcpy(dst, value->piece.data, size);
         return true;
     }
     const bool has_slack = (value->capacity - value->length) * width >= KERNEL_SLACK;
@@ -130,12 +162,22 @@ static bool replace_result(LongValue *value, size_t capacity) {
     return copied;
 }
 
+// A forecast that has proved short, as faults make it, gives way to a bound.
+static uint64_t length_of_rest(LongValue *value) {
+    const size_t rest = value->source.length - value->done;
+    if (value->has_forecast) return (uint64_t)rest * (value->coding->encodes ? ESCAPE_SIZE : 1);
+    value->has_forecast = true;
+    PyThreadState *thread = leave_python(value);
+    const uint64_t length = forecast(value, value->done, rest);
+    enter_python(thread);
+    return length;
+}
+
 // Makes the result ready for the piece in hand.
 static bool make_room(LongValue *value, uint64_t expected) {
     const uint64_t needed = (uint64_t)value->length + value->shape.length;
-    const uint64_t rest = value->source.length - value->done;
     uint64_t capacity = value->result ? value->capacity : expected;
-    if (needed > capacity) capacity = needed + rest * (value->coding->encodes ? ESCAPE_SIZE : 1);
+    if (needed > capacity) capacity = needed + length_of_rest(value);
     if (capacity > PY_SSIZE_T_MAX) {
         PyErr_NoMemory();
         return false;
@@ -154,8 +196,8 @@ static bool make_room(LongValue *value, uint64_t expected) {
 
 static bool build_result(LongValue *value, Fault *fault) {
     PyThreadState *thread = leave_python(value);
-    const uint64_t expected = forecast(value);
-    const bool is_unchanged = expected == value->source.length && stays_as_it_is(value);
+    const uint64_t expected = first_capacity(value);
+    const bool is_unchanged = value->has_forecast && expected == value->source.length && stays_as_it_is(value);
     bool good = is_unchanged || convert_block(value, fault);
     enter_python(thread);
     if (is_unchanged) {
@@ -177,6 +219,6 @@ PyObject *convert_long(const Coding *coding, const Source *source, bool as_text,
     LongValue value = {.coding = coding, .source = *source, .as_text = as_text};
     if (!build_result(&value, fault)) Py_CLEAR(value.result);
     buffer_free(&value.utf8);
-    buffer_free(&value.piece);
+    buffer_free(&value.scratch);
     return value.result;
 }

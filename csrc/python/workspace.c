@@ -48,6 +48,6 @@ bool scan_source(Workspace *workspace, const Kernel *kernel, const QuerySyntax *
     if (utf8.size == HAS_SURROGATE) return fail(&converter->fault, FAULT_NEEDS_HOST);
     if (utf8.data != room) memcpy(room, utf8.data, utf8.size);
     workspace->row = (Span){room, utf8.size};
-    return scan_rows(converter, kernel, syntax, (Rows){.spans = &workspace->row, .count = 1,
-                                       .text = workspace->row, .padded = true});
+    converter->scanned = (Rows){.spans = &workspace->row, .count = 1, .text = {room, utf8.size}, .padded = true};
+    return scan_rows(converter, kernel, syntax);
 }

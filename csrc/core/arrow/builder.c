@@ -39,15 +39,22 @@ bool builder_has_room(const Builder *builder, const Cells *cells) {
            fits(&builder->data, data_needed(builder, cells));
 }
 
+// Linux aligns a mapping of whole huge pages, which then needs no small ones at its ends.
+static size_t in_whole_pages(size_t size) {
+    enum { MALLOC_HEADER_ROOM = 64 };
+    if (size < 2 * HUGE_PAGE_SIZE) return size;
+    return ((size + MALLOC_HEADER_ROOM) / HUGE_PAGE_SIZE + 1) * HUGE_PAGE_SIZE - MALLOC_HEADER_ROOM;
+}
+
 // Pages that are never written cost nothing, so this guesses a little high.
 static bool grow(Buffer *buffer, size_t extra, double share) {
     if (fits(buffer, extra)) return true;
     const size_t needed = buffer->size + extra;
     if (share >= 1) return buffer_set_capacity(buffer, needed);
     const double foreseen = (double)needed / share * 1.0625;
-    const size_t wanted = foreseen < (double)(SIZE_MAX / 2) ? (size_t)foreseen : needed;
     const size_t least = needed + needed / 16;
-    return buffer_set_capacity(buffer, larger(wanted, least)) || buffer_set_capacity(buffer, least);
+    const size_t wanted = foreseen < (double)(SIZE_MAX / 2) ? (size_t)foreseen : least;
+    return buffer_set_capacity(buffer, in_whole_pages(wanted)) || buffer_set_capacity(buffer, least);
 }
 
 bool builder_make_room(Builder *builder, const Cells *cells, double share) {
@@ -158,7 +165,7 @@ bool builder_widen(Builder *builder) {
 // A block that is freed at the size it was allocated is one that malloc can use again, so a little
 // spare room is left alone.
 static void trim(Buffer *buffer) {
-    if (buffer->capacity - buffer->size > buffer->size / 8)
+    if (buffer->capacity - buffer->size > buffer->size / 4)
         buffer_set_capacity(buffer, buffer->size);
 }
 

@@ -70,6 +70,8 @@ INLINE Vec choose_above32(Vec v, uint32_t limit, Vec yes, Vec no) {
     return choose(_mm256_cmpgt_epi32(v, splat32(limit)), yes, no);
 }
 
+INLINE Vec split_sixes32(Vec v) { return split_sixes_by_shifts(v); }
+
 INLINE Vec widen8_low(Vec v) { return _mm256_cvtepu8_epi16(low_half(v)); }
 INLINE Vec widen8_high(Vec v) { return _mm256_cvtepu8_epi16(high_half(v)); }
 INLINE Vec widen16_low(Vec v) { return _mm256_cvtepu16_epi32(low_half(v)); }

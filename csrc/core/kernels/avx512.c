@@ -58,6 +58,11 @@ INLINE Vec choose_above32(Vec v, uint32_t limit, Vec yes, Vec no) {
     return _mm512_mask_blend_epi32(_mm512_cmpgt_epi32_mask(v, splat32(limit)), no, yes);
 }
 
+INLINE Vec split_sixes32(Vec v) {
+    const Vec first_bits = _mm512_set1_epi64(0x20262C3200060C12);
+    return vand(_mm512_multishift_epi64_epi8(first_bits, v), splat(0x3F));
+}
+
 INLINE Vec widen8_low(Vec v) { return _mm512_cvtepu8_epi16(_mm512_castsi512_si256(v)); }
 INLINE Vec widen8_high(Vec v) { return _mm512_cvtepu8_epi16(_mm512_extracti64x4_epi64(v, 1)); }
 INLINE Vec widen16_low(Vec v) { return _mm512_cvtepu16_epi32(_mm512_castsi512_si256(v)); }
@@ -141,11 +146,11 @@ INLINE void write_places(uint32_t *dst, uint64_t bits, unsigned count, uint32_t 
     static const uint8_t PLACES[] = {EACH64(OWN_LANE, 0)};
     Vec places = pack(load(PLACES), bits);
     unsigned done = 0;
-    do {
-        Vec sixteen = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(places));
-        _mm512_storeu_si512(dst + done, _mm512_add_epi32(sixteen, splat32(base)));
-        places = _mm512_alignr_epi64(places, places, 2);
-        done += 16;
+    do { // a whole vector would cross a line of the cache each time
+        __m256i eight = _mm256_cvtepu8_epi32(_mm512_castsi512_si128(places));
+        _mm256_storeu_si256((__m256i *)(dst + done), _mm256_add_epi32(eight, _mm256_set1_epi32((int)base)));
+        places = _mm512_alignr_epi64(places, places, 1);
+        done += 8;
     } while (rarely(done < count));
 }
 

@@ -13,7 +13,7 @@ enum { BLOCK_SIZE = 64 };
 // A bit for each byte of the block that is `byte`, the first byte's lowest.
 INLINE uint64_t block_equal(const uint8_t *block, uint8_t byte);
 INLINE void copy_block(uint8_t *dst, const uint8_t *block);
-// Writes `base` plus the place of each of the `count` set bits, and up to 16 other items after.
+// Writes `base` plus the place of each of the `count` set bits, and up to 8 other items after.
 INLINE void write_places(uint32_t *dst, uint64_t bits, unsigned count, uint32_t base);
 
 // write_places for CPUs that cannot compress. Four at a time spares most blocks a second round.

@@ -72,6 +72,8 @@ INLINE Vec choose_above32(Vec v, uint32_t limit, Vec yes, Vec no) {
     return choose(vreinterpretq_u8_u32(above), yes, no);
 }
 
+INLINE Vec split_sixes32(Vec v) { return split_sixes_by_shifts(v); }
+
 INLINE Vec widen8_low(Vec v) { return vzip1q_u8(v, splat(0)); }
 INLINE Vec widen8_high(Vec v) { return vzip2q_u8(v, splat(0)); }
 INLINE Vec widen16_low(Vec v) {

@@ -70,11 +70,21 @@ INLINE Vec widen8_high(Vec v);
 INLINE Vec widen16_low(Vec v);
 INLINE Vec widen16_high(Vec v);
 
+// Each 32-bit lane as four bytes that hold six of its bits each, the highest first.
+INLINE Vec split_sixes32(Vec v);
+
 // Write the kept lanes of one, two or three planes of bytes as code points of 1, 2 or 4 bytes.
 INLINE void store_ucs1(uint8_t *dst, Vec low, Bits keep);
 INLINE void store_ucs2(uint8_t *dst, Vec low, Vec middle, Bits keep);
 INLINE void store_ucs4(uint8_t *dst, Vec low, Vec middle, Vec high, Bits keep);
 // Writes '%', `first` and `second` for each escaped lane, and `first` alone for the others.
 INLINE void store_escaped(uint8_t *dst, Vec first, Vec second, Bits escaped);
+
+// split_sixes32 for CPUs that have no one instruction for it.
+INLINE Vec split_sixes_by_shifts(Vec v) {
+    Vec first_two = vor(shift_right32(v, 18), vand(shift_right32(v, 4), splat32(0x3F00)));
+    Vec third = vand(shift_left32(v, 10), splat32(0x3F0000));
+    return vor(vor(first_two, third), vand(shift_left32(v, 24), splat32(0x3F000000)));
+}
 
 #endif

@@ -1,18 +1,19 @@
 #include "names.h"
 
-static void add_from(uint32_t *table, size_t first, uint32_t bit) {
+static void add_from(uint8_t *table, size_t first, uint8_t bit) {
     for (size_t i = first; i < TRAITS; i++) table[i] |= bit;
 }
 
 void matcher_init(Matcher *matcher, const Pattern *patterns, size_t count, bool ignore_case) {
-    static const Matcher EMPTY; // copying this is quicker than the compilers' way of zeroing
-    *matcher = EMPTY;
+    memset(matcher->by_first, 0, TRAITS);
+    memset(matcher->by_last, 0, TRAITS);
+    memset(matcher->by_size, 0, TRAITS);
     matcher->patterns = patterns;
     matcher->count = count;
     matcher->ignore_case = ignore_case;
     for (size_t i = 0; i < count; i++) {
         const Span text = patterns[i].text;
-        const uint32_t bit = 1u << i % TRAITS;
+        const uint8_t bit = (uint8_t)(1 << i % CANDIDATE_BITS);
         const size_t size = smaller(text.size, TRAITS - 1);
         if (text.size)
             matcher->by_first[text.data[0] % TRAITS] |= bit;

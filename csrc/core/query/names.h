@@ -10,13 +10,13 @@ typedef struct {
 } Pattern;
 
 // Three cheap traits of a name rule out nearly every pattern. Bit i of each table's entries stands
-// for patterns i, i + TRAITS and so on. A byte counts by its low five bits, which ignores its case.
-enum { TRAITS = 32 };
+// for patterns i, i + 8 and so on. A byte counts by its low five bits, which ignores its case.
+enum { TRAITS = 32, CANDIDATE_BITS = 8 };
 typedef struct {
     const Pattern *patterns;
     size_t count;
     bool ignore_case;
-    uint32_t by_first[TRAITS], by_last[TRAITS], by_size[TRAITS];
+    uint8_t by_first[TRAITS], by_last[TRAITS], by_size[TRAITS];
 } Matcher;
 
 // With `wildcards`, a last '*' stands for anything.
@@ -39,10 +39,10 @@ bool same_but_for_case(const uint8_t *a, const uint8_t *b, size_t size);
 
 #define NO_MATCH SIZE_MAX
 
-// The index of a pattern that matches, or NO_MATCH.
-ALWAYS_INLINE size_t match_name(const Matcher *matcher, Span name) {
-    for (uint32_t bits = candidates_for(matcher, name); bits; bits &= bits - 1) {
-        for (size_t i = lowest_one(bits); i < matcher->count; i += TRAITS) {
+// The index of one of the candidates that matches, or NO_MATCH.
+ALWAYS_INLINE size_t match_among(const Matcher *matcher, uint32_t candidates, Span name) {
+    for (; candidates; candidates &= candidates - 1) {
+        for (size_t i = lowest_one(candidates); i < matcher->count; i += CANDIDATE_BITS) {
             const Pattern *pattern = &matcher->patterns[i];
             const Span text = pattern->text;
             const bool fits = pattern->is_prefix ? name.size >= text.size : name.size == text.size;
@@ -53,6 +53,10 @@ ALWAYS_INLINE size_t match_name(const Matcher *matcher, Span name) {
         }
     }
     return NO_MATCH;
+}
+
+ALWAYS_INLINE size_t match_name(const Matcher *matcher, Span name) {
+    return match_among(matcher, candidates_for(matcher, name), name);
 }
 
 #endif

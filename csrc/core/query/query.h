@@ -4,8 +4,8 @@
 
 #include "../converter.h"
 
-// Finds the fields of a batch.
-bool scan_rows(Converter *, const Kernel *, const QuerySyntax *, Rows rows);
+// Finds the fields of the batch in `scanned`, which it may replace with a copy.
+bool scan_rows(Converter *, const Kernel *, const QuerySyntax *);
 
 ALWAYS_INLINE Span field_name(const Converter *converter, size_t field) {
     const Fields *fields = converter->fields;

@@ -44,13 +44,13 @@ static bool make_room(Converter *converter, size_t text_size) {
     return true;
 }
 
-bool scan_rows(Converter *converter, const Kernel *kernel, const QuerySyntax *syntax, Rows rows) {
-    const bool may_touch = syntax->bare && rows.count > 1;
-    const bool in_place = rows.text.data && rows.text.size <= TEXT_SIZE_MAX && rows.padded;
-    if ((may_touch || !in_place) && !copy_rows(converter, &rows)) return false;
-    if (!make_room(converter, rows.text.size)) return fail(&converter->fault, FAULT_NO_MEMORY);
-    converter->scanned = rows;
-    kernel->scan_fields(syntax, &converter->scanned, converter->fields);
+bool scan_rows(Converter *converter, const Kernel *kernel, const QuerySyntax *syntax) {
+    Rows *rows = &converter->scanned;
+    const bool may_touch = syntax->bare && rows->count > 1;
+    const bool in_place = rows->text.data && rows->text.size <= TEXT_SIZE_MAX && rows->padded;
+    if ((may_touch || !in_place) && !copy_rows(converter, rows)) return false;
+    if (!make_room(converter, rows->text.size)) return fail(&converter->fault, FAULT_NO_MEMORY);
+    kernel->scan_fields(syntax, rows, converter->fields);
     return true;
 }
 
@@ -70,25 +70,35 @@ static bool decode_names(Converter *converter) {
                           &converter->decoded_names);
 }
 
-ALWAYS_INLINE Span name_to_match(const Converter *converter, bool is_decoded, size_t field) {
-    return is_decoded ? cell_at(&converter->decoded_names, field) : field_name(converter, field);
+// The names of a batch's fields: as they are written, or as they were decoded.
+typedef struct {
+    const uint8_t *text;
+    const uint32_t *starts, *ends;
+    const Cells *decoded;
+} FieldNames;
+
+ALWAYS_INLINE Span name_of(FieldNames names, size_t field) {
+    if (names.decoded) return cell_at(names.decoded, field);
+    return (Span){names.text + names.starts[field], names.ends[field] - names.starts[field]};
 }
 
-ALWAYS_INLINE size_t pick_fields(const Converter *converter, bool is_decoded,
-                                 Match *restrict matches) {
-    const Matcher *names = converter->task.names;
+ALWAYS_INLINE size_t pick_fields(const Converter *converter, const Cells *decoded, Match *matches) {
+    const Fields *fields = converter->fields;
+    const FieldNames names = {converter->scanned.text.data, fields->starts, fields->name_ends, decoded};
+    const Matcher *wanted = converter->task.names;
     const Matcher *keep = converter->task.keep;
     // The first pass has no branch, as which fields are wanted cannot be predicted.
     size_t candidates = 0;
-    for (size_t field = 0, count = converter->fields->count; field < count; field++) {
-        matches[candidates].field = (uint32_t)field;
-        candidates += candidates_for(names, name_to_match(converter, is_decoded, field)) != 0;
+    for (size_t field = 0, count = fields->count; field < count; field++) {
+        const uint32_t patterns = candidates_for(wanted, name_of(names, field));
+        matches[candidates] = (Match){(uint32_t)field, patterns};
+        candidates += patterns != 0;
     }
     size_t count = 0;
     for (size_t i = 0; i < candidates; i++) {
         const uint32_t field = matches[i].field;
-        const Span name = name_to_match(converter, is_decoded, field);
-        const size_t pattern = match_name(names, name);
+        const Span name = name_of(names, field);
+        const size_t pattern = match_among(wanted, matches[i].pattern, name);
         if (pattern == NO_MATCH || (keep && match_name(keep, name) != NO_MATCH)) continue;
         matches[count++] = (Match){field, (uint32_t)pattern};
     }
@@ -101,8 +111,8 @@ bool match_fields(Converter *converter) {
     Match *matches = buffer_reserve(&converter->matches, times(fields->count, sizeof(Match)));
     if (!matches) return fail(&converter->fault, FAULT_NO_MEMORY);
     if (fields->has_coded_names && !decode_names(converter)) return false;
-    const size_t count = fields->has_coded_names ? pick_fields(converter, true, matches)
-                                                 : pick_fields(converter, false, matches);
+    const size_t count = fields->has_coded_names ? pick_fields(converter, &converter->decoded_names, matches)
+                                                 : pick_fields(converter, NULL, matches);
     converter->matches.size = count * sizeof(Match);
     return true;
 }

@@ -23,7 +23,7 @@ ENTRY_POINT void gather(const Span *spans, size_t count, uint8_t *dst, size_t *e
         const uint8_t *src = (const uint8_t *)((uintptr_t)span.data | if_null);
         fetch_ahead(src);
         copy_block(dst + out, src);
-        for (size_t at = BLOCK_SIZE; at < span.size; at += BLOCK_SIZE) {
+        for (size_t at = BLOCK_SIZE; rarely(at < span.size); at += BLOCK_SIZE) {
             stay_a_branch(); // or the compiler calls memcpy
             copy_block(dst + out + at, src + at);
         }

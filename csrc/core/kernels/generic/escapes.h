@@ -53,6 +53,10 @@ INLINE Bits digit_lanes(Bits starts, Bits *carry) {
     return digits;
 }
 
+INLINE Vec write_spaces(const Rules *rules, Vec bytes) {
+    return choose(equal(bytes, splat(' ')), splat(rules->space), bytes);
+}
+
 // Writes the first `count` lanes, and gives which were escaped. With a `carry`, valid escapes are
 // kept. Each byte is spread over three lanes, and the outer two are dropped where it is safe:
 //
@@ -70,8 +74,7 @@ INLINE Bits escape_vector(const Rules *rules, Vec bytes, size_t count, Bits *car
     }
     Bits escaped = first_lanes(bits_of(unsafe), count);
     Vec digits = table(DIGITS);
-    Vec plain = choose(equal(bytes, splat(' ')), splat(rules->space), bytes);
-    Vec first = choose(unsafe, lookup(digits, high_nibbles(bytes)), plain);
+    Vec first = choose(unsafe, lookup(digits, high_nibbles(bytes)), write_spaces(rules, bytes));
     store_escaped(dst, first, lookup(digits, low_nibbles(bytes)), escaped);
     return escaped;
 }
@@ -90,6 +93,13 @@ INLINE size_t escape_loop(const Rules *rules, const uint8_t *src, size_t size, B
 }
 
 ENTRY_POINT size_t escape(const Rules *shared, const uint8_t *src, size_t size, uint8_t *dst) {
+    if (size <= LANES) { // many short values are all safe
+        const Vec bytes = load_rest(src, 0, size);
+        if (!first_lanes(bits_of(outside(table(shared->safe.columns), bytes)), size)) {
+            store(dst, write_spaces(shared, bytes));
+            return size;
+        }
+    }
     const Rules rules = *shared; // a copy that no store can alias stays in registers
     Bits carry = 0;
     return rules.keep_escapes ? escape_loop(&rules, src, size, &carry, dst)
@@ -182,6 +192,13 @@ INLINE bool has_unescaping_rules(const Rules *rules) {
 }
 
 ENTRY_POINT Unescaped unescape(const Rules *shared, const uint8_t *src, size_t size, uint8_t *dst) {
+    if (size <= LANES) { // many short values have no escape
+        const Vec bytes = load_rest(src, 0, size);
+        if (!bits_of(equal(bytes, splat('%')))) {
+            store(dst, read_spaces(shared, bytes));
+            return (Unescaped){size, bits_of(top_bit(bytes)) ? SAW_NON_ASCII : 0u};
+        }
+    }
     const Rules rules = *shared;
     return has_unescaping_rules(&rules) ? unescape_loop(&rules, src, size, dst)
                                         : unescape_loop(NULL, src, size, dst);

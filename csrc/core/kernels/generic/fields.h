@@ -35,28 +35,28 @@ INLINE Section *add_fragment(FieldBlock *blocks, Section *next, const uint8_t *t
 }
 
 // Leaves in `row_ends` the place where each row ends.
-INLINE void find_sections(const QuerySyntax syntax, const Rows rows, Fields *fields) {
-    const uint8_t *text = rows.text.data;
+INLINE void find_sections(const QuerySyntax *syntax, const Rows *rows, Fields *fields) {
+    const uint8_t *text = rows->text.data;
     FieldBlock *blocks = fields->blocks;
     Section *next = fields->sections;
     // Most rows have no '#', so one search serves all the rows before the next.
-    size_t hash = syntax.bare ? 0 : find_in_blocks(text, 0, rows.text.size, '#');
+    size_t hash = syntax->bare ? 0 : find_in_blocks(text, 0, rows->text.size, '#');
     size_t end = 0;
-    for (size_t row = 0; row < rows.count; row++) {
-        const Span span = rows.spans[row];
+    for (size_t row = 0; row < rows->count; row++) {
+        const Span span = rows->spans[row];
         const size_t start = span.data ? (size_t)(span.data - text) : end;
         end = start + span.size;
         fields->row_ends[row] = (uint32_t)end;
-        if (syntax.bare) {
-            bool has_mark = syntax.skips_mark && span.size && span.data[0] == '?';
+        if (syntax->bare) {
+            bool has_mark = syntax->skips_mark && span.size && span.data[0] == '?';
             next = add_section(blocks, next, start, start + has_mark, end);
             continue;
         }
-        if (hash < start) hash = find_in_blocks(text, start, rows.text.size, '#');
+        if (hash < start) hash = find_in_blocks(text, start, rows->text.size, '#');
         size_t query_end = smaller(hash, end);
         size_t mark = find_in_blocks(text, start, query_end, '?');
         next = add_section(blocks, next, mark, mark + 1, query_end);
-        if (syntax.fragment && hash < end) next = add_fragment(blocks, next, text, hash, end);
+        if (syntax->fragment && hash < end) next = add_fragment(blocks, next, text, hash, end);
     }
     fields->section_count = (size_t)(next - fields->sections);
 }
@@ -80,7 +80,7 @@ INLINE void split_sections(uint8_t separator, Span text, Fields *fields) {
     size_t count = 0;
     for (size_t at = 0; at <= text.size; at += BLOCK_SIZE) {
         const uint8_t *bytes = text.data + at;
-        fetch_ahead(bytes + BATCH_SIZE);
+        prefetch((uintptr_t)bytes + text.size); // the next batch
         const uint64_t was_filled = filled >> 63;
         inside = block->closes - block->opens - (inside >> 63);
         filled = inside & ~block_equal(bytes, separator);
@@ -130,7 +130,7 @@ ENTRY_POINT void scan_fields(const QuerySyntax *syntax, const Rows *rows, Fields
         blocks[i].opens = 0;
         blocks[i].closes = 0;
     }
-    find_sections(*syntax, *rows, fields);
+    find_sections(syntax, rows, fields);
     split_sections(syntax->separator, rows->text, fields);
     assign_rows(rows->count, fields);
 }

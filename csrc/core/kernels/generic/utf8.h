@@ -21,28 +21,31 @@ INLINE uint8_t *put_below_0800(uint8_t *dst, Vec points) {
     return dst + count_ones(keep);
 }
 
-// The same with four bytes to a lane. `surrogates` turns non-zero if there is one.
-INLINE uint8_t *put_any(uint8_t *dst, Vec points, Vec *surrogates) {
+// The same with four bytes to a lane. Only code points of `width` 4 can need them all.
+INLINE uint8_t *put_any(uint8_t *dst, Vec points, int width) {
     const Bits last_bytes = (Bits)(0x8888888888888888u >> (64 - LANES));
-    *surrogates = choose_above32(vxor(points, splat32(0xD800)), 0x7FF, *surrogates, splat(0xFF));
-    Vec last = shift_left32(points, 24);
-    Vec sixes = vor(vor(shift_right32(points, 18), vand(shift_right32(points, 4), splat32(0x3F00))),
-                    vor(vand(shift_left32(points, 10), splat32(0x3F0000)), //
-                        vand(last, splat32(0x3F000000))));
     Vec tags = choose_above32(points, 0x7FF, splat32(0x8080E000), splat32(0x80C00000));
-    tags = choose_above32(points, 0xFFFF, splat32(0x808080F0), tags);
-    Vec lanes = choose_above32(points, 0x7F, vor(sixes, tags), last);
+    if (width == 4) tags = choose_above32(points, 0xFFFF, splat32(0x808080F0), tags);
+    Vec sequences = vor(split_sixes32(points), tags);
+    Vec lanes = choose_above32(points, 0x7F, sequences, shift_left32(points, 24));
     Bits keep = bits_of(top_bit(lanes)) | last_bytes;
     store_ucs1(dst, lanes, keep);
     return dst + count_ones(keep);
 }
 
+// `surrogates` turns non-zero if there is one.
 INLINE uint8_t *put_points(uint8_t *dst, Vec points, int width, Vec *surrogates) {
-    if (width == 4) return put_any(dst, points, surrogates);
     if (width == 1)
         return put_below_0800(put_below_0800(dst, widen8_low(points)), widen8_high(points));
-    if (is_zero(vand(points, splat32(0xF800F800)))) return put_below_0800(dst, points);
-    return put_any(put_any(dst, widen16_low(points), surrogates), widen16_high(points), surrogates);
+    if (width == 4) {
+        *surrogates = choose_above32(vxor(points, splat32(0xD800)), 0x7FF, *surrogates, splat(1));
+        return put_any(dst, points, width);
+    }
+    const Vec top_five = vand(points, splat32(0xF800F800));
+    if (is_zero(top_five)) return put_below_0800(dst, points);
+    const Vec from_surrogates = shift_right16(vxor(top_five, splat32(0xD800D800)), 1);
+    *surrogates = choose_above16(from_surrogates, 0, *surrogates, splat(1));
+    return put_any(put_any(dst, widen16_low(points), width), widen16_high(points), width);
 }
 
 INLINE size_t to_utf8_loop(const uint8_t *src, int width, size_t length, uint8_t *dst) {
