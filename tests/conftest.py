@@ -3,7 +3,9 @@
 import importlib
 import os
 import random
+import subprocess
 import sys
+import textwrap
 
 import pytest
 
@@ -50,6 +52,19 @@ def compiled(uc):
     if uc.kernel() == "python":
         pytest.skip("needs the C extension")
     return uc
+
+
+@pytest.fixture
+def python(uc):
+    """Runs code in a new process on the same kernel, and gives what it printed."""
+
+    def run(code, **environment):
+        command = [sys.executable, "-c", textwrap.dedent(code)]
+        done = subprocess.run(command, env=os.environ | environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run
 
 
 @pytest.fixture

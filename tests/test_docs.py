@@ -31,7 +31,7 @@ def python_examples():
 
 @pytest.mark.parametrize("source", list(python_examples()))
 def test_python_examples(uc, monkeypatch, source):
-    for library in re.findall("pandas|polars|pyarrow|duckdb|werkzeug", source):
+    for library in re.findall("pandas|polars|pyarrow|duckdb", source):
         pytest.importorskip(library)
     monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
     monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)

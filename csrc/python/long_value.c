@@ -1,9 +1,9 @@
 // A long value is converted once, in blocks that stay in the cache, into a result that grows, widens
 // or shrinks as needed.
 //
-// The result starts a little short of an estimate from samples. When that is full, a quick reading of
-// the rest forecasts its length, which is exact for good input. Starting too large and shrinking
-// would be simpler, but malloc then maps fresh pages for every call.
+// The result starts somewhat larger than an estimate from samples, as pages that are never written
+// cost nothing. Should it fill up, a quick reading of the rest forecasts its length, which is exact
+// for good input.
 #include "value.h"
 
 enum {
@@ -61,7 +61,8 @@ static uint64_t first_capacity(LongValue *value) {
         value->has_forecast = true;
         return forecast(value, 0, length);
     }
-    return total / count * (length / SAMPLE_LENGTH) / 8 * 7;
+    const uint64_t generous = total / count * (length / SAMPLE_LENGTH + 1) / 4 * 5;
+    return value->coding->encodes || generous < length ? generous : length;
 }
 
 // Whether nothing changes in a source whose length does not.
@@ -151,7 +152,15 @@ static bool resize(LongValue *value, size_t capacity) {
     return status == 0;
 }
 
+// glibc maps fresh pages for any block larger than the largest that it has seen freed, and it would
+// see only shrunken ones.
+static void accustom_malloc(size_t size) {
+    enum { MAPPING_SIZE_MIN = 100 << 10, HEADER_ROOM = 4 << 10 };
+    if (size >= MAPPING_SIZE_MIN) PyMem_RawFree(PyMem_RawMalloc(size + HEADER_ROOM));
+}
+
 static bool replace_result(LongValue *value, size_t capacity) {
+    accustom_malloc(times(capacity, (size_t)width_for(value->ceiling)));
     PyObject *fresh = value->as_text ? PyUnicode_New((Py_ssize_t)capacity, value->ceiling)
                                      : PyBytes_FromStringAndSize(NULL, (Py_ssize_t)capacity);
     if (!fresh) return false;
@@ -188,9 +197,11 @@ static bool make_room(LongValue *value, uint64_t expected) {
 
     PyObject *result = value->result;
     value->capacity = (size_t)capacity;
-    value->width = value->as_text ? (int)PyUnicode_KIND(result) : 1;
+    value->width = width_for(value->ceiling);
     value->data = value->as_text ? PyUnicode_DATA(result) : (void *)PyBytes_AS_STRING(result);
-    prefer_huge_pages(value->data, value->capacity * (size_t)value->width);
+    // A huge page that was mostly left empty would break the bound on memory.
+    const size_t surely_used = value->has_forecast ? value->capacity : value->capacity / 4 * 3;
+    prefer_huge_pages(value->data, surely_used * (size_t)value->width);
     return true;
 }
 

@@ -46,7 +46,7 @@ ALWAYS_INLINE PyObject *new_wide(const Kernel *kernel, Span utf8, TextShape shap
         uint16_t ucs2[SHORT_SIZE];
         uint32_t ucs4[SHORT_SIZE + KERNEL_SLACK / sizeof(uint32_t)];
     } points;
-    const int width = shape.ceiling > 0xFFFF ? 4 : shape.ceiling > 0xFF ? 2 : 1;
+    const int width = width_for(shape.ceiling);
     kernel->from_utf8(utf8.data, utf8.size, width, &points);
     PyObject *text = PyUnicode_New((Py_ssize_t)shape.length, shape.ceiling);
     if (text) memcpy((PyCompactUnicodeObject *)text + 1, &points, shape.length * (size_t)width);

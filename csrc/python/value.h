@@ -16,6 +16,9 @@ ALWAYS_INLINE PyObject *checked(PyObject *result, Fault *fault) {
     return result;
 }
 
+// The bytes in a code point of a str.
+ALWAYS_INLINE int width_for(uint32_t ceiling) { return ceiling > 0xFFFF ? 4 : ceiling > 0xFF ? 2 : 1; }
+
 // A str of ASCII, or bytes.
 ALWAYS_INLINE PyObject *new_narrow(Span span, bool as_text) {
     if (!as_text) return PyBytes_FromStringAndSize((const char *)span.data, (Py_ssize_t)span.size);

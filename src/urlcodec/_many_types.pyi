@@ -6,7 +6,17 @@ every argument.
 # pyright: reportOverlappingOverload=false, reportMissingImports=false
 
 from collections.abc import Callable, Iterable
-from typing import Any, Concatenate, Literal, Never, ParamSpec, Protocol, TypeAlias, TypeVar, overload
+from typing import (
+    Any,
+    Concatenate,
+    Literal,
+    Never,
+    ParamSpec,
+    Protocol,
+    TypeAlias,
+    TypeVar,
+    overload,
+)
 
 import numpy as np
 import pandas as pd
@@ -15,36 +25,28 @@ import pyarrow as pa
 from ._columns.capsules import ArrowArray, ArrowStream
 from ._types import Binary
 
-
 class _Pandas(Protocol):
     @property
     def hasnans(self) -> object: ...
 
-
 class _Polars(Protocol):
     def alias(self, name: str) -> object: ...
-
 
 class _NumPy(Protocol):
     @property
     def __array_interface__(self) -> object: ...
 
-
 class _PyArrowChunks(Protocol):
     def combine_chunks(self) -> object: ...
-
 
 class _PyArrowArray(Protocol):
     def dictionary_encode(self) -> object: ...
 
-
 class _ArrayExporter(Protocol):
     def __arrow_c_array__(self) -> object: ...
 
-
 class _StreamExporter(Protocol):
     def __arrow_c_stream__(self) -> object: ...
-
 
 P = ParamSpec("P")
 Column = TypeVar("Column", bound=_Pandas | _Polars | _PyArrowChunks | _PyArrowArray)
@@ -54,7 +56,6 @@ NumPyResult: TypeAlias = np.ndarray[tuple[int, ...], np.dtype[np.generic]]
 TextPairs: TypeAlias = list[tuple[str, str]]
 BytesPairs: TypeAlias = list[tuple[bytes, bytes]]
 Row: TypeAlias = "str | Binary | float | None"
-
 
 # fmt: off
 class SameKind(Protocol[P, Missing]):

@@ -5,7 +5,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NamedTuple, overload
 
-    from ._many_types import gives_pairs, gives_params, gives_same_kind, gives_values, method_on_many
+    from ._many_types import (
+        gives_pairs,
+        gives_params,
+        gives_same_kind,
+        gives_values,
+        method_on_many,
+    )
 else:
     from collections import namedtuple
 

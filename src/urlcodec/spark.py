@@ -20,7 +20,11 @@ _PAIRS = "array<struct<name: string, value: string>>"
 
 
 def register(
-    spark: "pyspark.sql.SparkSession", *, prefix: str = "", bare_query: bool = False, **options: Unpack[SqlArguments]
+    spark: "pyspark.sql.SparkSession",
+    *,
+    prefix: str = "",
+    bare_query: bool = False,
+    **options: Unpack[SqlArguments],
 ) -> None:
     """Add the functions to a session, each with `prefix` before its name.
 

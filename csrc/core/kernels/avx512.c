@@ -144,14 +144,11 @@ INLINE void store_escaped(uint8_t *dst, Vec first, Vec second, Bits escaped) {
 INLINE void write_places(uint32_t *dst, uint64_t bits, unsigned count, uint32_t base) {
     #define OWN_LANE(i) (i)
     static const uint8_t PLACES[] = {EACH64(OWN_LANE, 0)};
-    Vec places = pack(load(PLACES), bits);
-    unsigned done = 0;
-    do { // a whole vector would cross a line of the cache each time
-        __m256i eight = _mm256_cvtepu8_epi32(_mm512_castsi512_si128(places));
-        _mm256_storeu_si256((__m256i *)(dst + done), _mm256_add_epi32(eight, _mm256_set1_epi32((int)base)));
-        places = _mm512_alignr_epi64(places, places, 1);
-        done += 8;
-    } while (rarely(done < count));
+    const __m128i first = _mm512_castsi512_si128(pack(load(PLACES), bits));
+    // Only eight, as a whole vector would cross a line of the cache each time.
+    const __m256i places = _mm256_add_epi32(_mm256_cvtepu8_epi32(first), _mm256_set1_epi32((int)base));
+    _mm256_storeu_si256((__m256i *)dst, places);
+    if (rarely(count > 8)) write_places_in_turn(dst + 8, _pdep_u64(UINT64_MAX << 8, bits), count - 8, base);
 }
 
 const Kernel avx512_kernel = KERNEL_TABLE("avx512");

@@ -83,9 +83,10 @@ typedef struct {
 } Section;
 
 // The scanner's notes on 64 bytes of text, a bit for each.
+enum { FIELD_STARTS, NAME_ENDS, FIELD_ENDS, FIELD_MARK_COUNT };
 typedef struct {
     uint64_t opens, closes; // where sections start and end
-    uint64_t field_starts;
+    uint64_t marks[FIELD_MARK_COUNT];
     uint64_t fields_before;
 } FieldBlock;
 

@@ -65,7 +65,9 @@ class NativeBackend:
             plan=task.plan, names=task.names, keep=task.keep, labels=labels, source=source
         )
         # Threads that all wait for the GIL are slower than one.
-        is_parallel = _route(task.recipe) in ("utf-8", "table") and _policy(task.recipe) != "handler"
+        is_parallel = (
+            _route(task.recipe) in ("utf-8", "table") and _policy(task.recipe) != "handler"
+        )
         run_on_threads(job.work, job.stop, job.size() // _SIZE_FOR_A_THREAD if is_parallel else 1)
         exporter = ArrowArray if isinstance(source, tuple) else ArrowStream
         return column.import_result(exporter(job.finish()))

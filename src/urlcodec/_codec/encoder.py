@@ -101,7 +101,11 @@ class Encoder(ABC):
 
 
 def _convert(
-    convert: Callable[[Value], Value], src: object, offset: int, length: int | None, dst: Writer | None
+    convert: Callable[[Value], Value],
+    src: object,
+    offset: int,
+    length: int | None,
+    dst: Writer | None,
 ) -> Value | int:
     if dst is not None and not hasattr(dst, "write"):
         raise TypeError(

@@ -51,7 +51,9 @@ class Options(NamedTuple):
     @property
     def plain(self) -> bytes:
         """The characters whose escapes normalizing undoes."""
-        return _spell(_left_alone(self).intersection(UNRESERVED)).encode() if self.normalize else b""
+        return (
+            _spell(_left_alone(self).intersection(UNRESERVED)).encode() if self.normalize else b""
+        )
 
     @property
     def keeps_escapes(self) -> bool:

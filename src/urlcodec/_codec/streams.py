@@ -129,7 +129,9 @@ class IncrementalDecoder(Incremental):
         recipe = self._recipe
         self._stateful = None
         if self._charset.route == "codec":
-            self._stateful = CharsetDecoder(recipe.options, self._plan.convert, recipe.hides_controls)
+            self._stateful = CharsetDecoder(
+                recipe.options, self._plan.convert, recipe.hides_controls
+            )
 
     @overload
     def decode(self, chunk: Text, final: bool = False) -> str: ...

@@ -50,7 +50,6 @@ class CharsetEncoder:
         except UnicodeEncodeError as error:
             self._encoder.setstate(state)
             held_by_codec = len(error.object) - len(part)
-            error.encoding = self._charset.name
             place_error(error, done - held_by_codec)
             raise
         return b"".join(pieces)

@@ -146,7 +146,9 @@ class URLEncoder(Codec, Encoder):
 
     def _behaviour(self) -> Options:
         """The options, in a form that is equal where they behave alike."""
-        return self._options._replace(keep_escapes=True) if self._options.normalize else self._options
+        return (
+            self._options._replace(keep_escapes=True) if self._options.normalize else self._options
+        )
 
     def _subclass_attributes(self) -> dict[str, object]:
         state: Any = object.__getstate__(self)

@@ -45,7 +45,9 @@ def _library_adapter(kind: type) -> Callable[[Task, object], object] | None:
 def _adapter_for(source: str) -> Callable[[Task, object], object]:
     from importlib import import_module
 
-    adapter: Callable[[Task, object], object] = import_module(f"{__package__}.from_{source}").convert
+    adapter: Callable[[Task, object], object] = import_module(
+        f"{__package__}.from_{source}"
+    ).convert
     return adapter
 
 

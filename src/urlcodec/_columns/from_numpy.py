@@ -85,7 +85,10 @@ def _fixed_width(task: Task, rows: list[Result], dtype: np.dtype[Any]) -> NDArra
 
 
 def _variable_width(task: Task, rows: list[Result], dtype: Any) -> NDArray[Any]:
-    if task.recipe.options.errors not in ("strict", "keep", "null", "replace") or task.recipe.override:
+    if (
+        task.recipe.options.errors not in ("strict", "keep", "null", "replace")
+        or task.recipe.override
+    ):
         _refuse_surrogates(rows)
     if None in rows:
         if not hasattr(dtype, "na_object"):  # or None would be stored as "None"

@@ -69,7 +69,7 @@ def _as_text_if_all_null(values: Array) -> Array:
     if _is_string(values) or values.dtype.kind in "US":
         return values
     is_arrow = isinstance(values.dtype, pd.ArrowDtype)
-    if is_arrow and "null" != str(values.dtype.pyarrow_dtype) and values.dtype.kind in "OV":
+    if is_arrow and str(values.dtype.pyarrow_dtype) != "null" and values.dtype.kind in "OV":
         return values
     if (values.dtype.kind == "O" and not is_arrow) or not values.isna().all():
         return values

@@ -112,7 +112,9 @@ class _Rows(NamedTuple):
 def _cells(chunk: pa.Array) -> list[bytes | None]:
     if isinstance(chunk, pa.DictionaryArray):
         entries = chunk.dictionary.view(_BINARY_TWIN.get(_kind_of(chunk), _kind_of(chunk)))
-        return [None if code is None else entries[code].as_py() for code in chunk.indices.to_pylist()]
+        return [
+            None if code is None else entries[code].as_py() for code in chunk.indices.to_pylist()
+        ]
     return list(chunk.view(_BINARY_TWIN.get(chunk.type, chunk.type)).to_pylist())
 
 
@@ -130,24 +132,35 @@ def _convert_dictionary(task: Task, values: Column) -> Column:
     errors = []
     for key, numbers in users.items():
         try:
-            results[key] = _convert_entries(task, {first_rows[n]: chunks[n] for n in numbers if len(chunks[n])}, chunks[numbers[0]].dictionary)
+            results[key] = _convert_entries(
+                task,
+                {first_rows[n]: chunks[n] for n in numbers if len(chunks[n])},
+                chunks[numbers[0]].dictionary,
+            )
         except FAULTS as error:
             errors.append(error)
     if errors:
         raise min(errors, key=row_of)
 
-    fields = {key: result.flatten() if task.field_names else [result] for key, result in results.items()}
+    fields = {
+        key: result.flatten() if task.field_names else [result] for key, result in results.items()
+    }
     is_large = any(field.type != _kind_of(values) for each in fields.values() for field in each)
     for key, numbers in users.items():
         merged = [_merged(field, values.type.index_type, is_large) for field in fields[key]]
         for number in numbers:
             recoded = [
                 pa.DictionaryArray.from_arrays(
-                    codes.take(chunks[number].indices), entries, ordered=values.type.ordered, safe=False
+                    codes.take(chunks[number].indices),
+                    entries,
+                    ordered=values.type.ordered,
+                    safe=False,
                 )
                 for codes, entries in merged
             ]
-            chunks[number] = pa.StructArray.from_arrays(recoded, task.labels) if task.field_names else recoded[0]
+            chunks[number] = (
+                pa.StructArray.from_arrays(recoded, task.labels) if task.field_names else recoded[0]
+            )
     return _like(values, chunks, _result_type(task, values.type))
 
 
@@ -163,13 +176,18 @@ def _convert_entries(task: Task, chunks: dict[int, pa.Array], entries: pa.Array)
         try:
             _convert_rows(task, pa.DictionaryArray.from_arrays(used, entries))
         except FAULTS as error:
-            places = ((row, chunk.indices.index(used[row_of(error)]).as_py()) for row, chunk in chunks.items())
+            places = (
+                (row, chunk.indices.index(used[row_of(error)]).as_py())
+                for row, chunk in chunks.items()
+            )
             name_row(error, next(row + place for row, place in places if place >= 0))
             raise
     return _convert_rows(task.forgiving(), entries)
 
 
-def _merged(entries: pa.Array, index_type: pa.DataType, is_large: bool) -> tuple[pa.Array, pa.Array]:
+def _merged(
+    entries: pa.Array, index_type: pa.DataType, is_large: bool
+) -> tuple[pa.Array, pa.Array]:
     """Each entry's new code, and the distinct entries."""
     if is_large:
         entries = entries.cast(_LARGE_TWIN.get(entries.type, entries.type))

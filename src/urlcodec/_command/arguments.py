@@ -143,6 +143,11 @@ def _delimiter(args: Namespace) -> str:
         return "," if args.csv else "\t"
     delimiter: str = "\t" if args.delimiter == "\\t" else args.delimiter
     reserved = '%\r\n"' if args.csv else "%\r\n"
-    if len(delimiter) != 1 or not delimiter.isascii() or delimiter.isalnum() or delimiter in reserved:
+    if (
+        len(delimiter) != 1
+        or not delimiter.isascii()
+        or delimiter.isalnum()
+        or delimiter in reserved
+    ):
         raise ValueError("--delimiter takes one ASCII mark, space or tab, other than %")
     return delimiter

@@ -8,7 +8,7 @@ from .._errors import FAULTS, position_of
 from .._types import Value
 from .problems import RawBytes, worded
 from .reading import read_source
-from .request import Request
+from .request import Request, converter_for
 from .writing import Output
 
 
@@ -44,7 +44,7 @@ def convert_whole_input(request: Request, output: Output, raw_bytes: RawBytes) -
 def _result(request: Request, text: str, place_of: Callable[[int], str]) -> str:
     value = text if request.is_text else text.encode("latin-1")
     try:
-        (result,) = request.task.convert_list([value])
+        result = converter_for(request.task)(value)
     except FAULTS as error:
         raise worded(error, place_of(position_of(error))) from None
     if not isinstance(result, dict):

@@ -127,7 +127,9 @@ class _Source:
             rest.clear()
 
         texts = Texts(self._request, self._raw_bytes, self._name, self._lines_done + 1)
-        stream_value(self._task.recipe, self._request, texts, content(), self._output, self._raw_bytes)
+        stream_value(
+            self._task.recipe, self._request, texts, content(), self._output, self._raw_bytes
+        )
         self._held.clear()
         if not rest:
             self._refuse_cr_line_ends(returns)

@@ -5,9 +5,8 @@ from functools import partial
 
 from .._backend.pure.lines import LineConverter, TabError
 from .._errors import FAULTS, position_of
-from .._types import Result, Value
 from .problems import InputError, RawBytes, in_source, place_in, worded
-from .request import Request
+from .request import Request, converter_for
 from .writing import Output
 
 
@@ -17,13 +16,8 @@ class OddLines:
         self._raw_bytes = raw_bytes
         self._is_one_value = not (request.fields or request.is_query)
         task = request.line_task
-        convert_list = task.plan.convert_list
-
-        def convert(value: Value) -> Result:
-            return convert_list((value,), task.names, task.keep)[0]
-
         self.converter = LineConverter(
-            task.recipe, convert, request.is_text, request.fields, request.delimiter
+            task.recipe, converter_for(task), request.is_text, request.fields, request.delimiter
         )
 
     def write(self, line: str, convert: Callable[[str], str], source: str, number: int) -> None:

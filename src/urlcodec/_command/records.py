@@ -66,7 +66,9 @@ def _lines(source: str, request: Request, output: Output) -> Iterator[str]:
         yield last
 
 
-def _places(converter: LineConverter, fields: list[str], record: str) -> Iterator[tuple[str, int, int, bool]]:
+def _places(
+    converter: LineConverter, fields: list[str], record: str
+) -> Iterator[tuple[str, int, int, bool]]:
     """Each chosen field, where it starts and ends as written, and whether it is quoted."""
     start = 0
     for index, field in enumerate(fields[: converter.fields[-1] + 1]):

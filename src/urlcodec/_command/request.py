@@ -7,7 +7,10 @@ import codecs
 from .._typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from .._task import Task
+    from .._types import Result, Value
 
 # Decoded, these could split a record or drive a terminal.
 _CONTROLS = "".join(map(chr, [*range(32), 127]))
@@ -39,5 +42,15 @@ class Request(NamedTuple):
         if recipe.operation in ("encode", "remove"):
             return self.task
         splits_output = self.fields and not self.csv and recipe.operation == "decode"
-        options = recipe.options.changed({"protect": _CONTROLS + self.delimiter * bool(splits_output)})
+        options = recipe.options.changed(
+            {"protect": _CONTROLS + self.delimiter * bool(splits_output)}
+        )
         return self.task._replace(recipe=recipe._replace(options=options, hides_controls=True))
+
+
+def converter_for(task: Task) -> Callable[[Value], Result]:
+    """Converts one value as a row, so that --errors null applies, but names no row in an error."""
+    plan, names, keep = task.plan, task.names, task.keep
+    if task.recipe.nulls_faults:
+        return lambda value: plan.convert_list([value], names, keep)[0]
+    return lambda value: plan.convert(value, names, keep)

@@ -17,14 +17,17 @@ if TYPE_CHECKING:
 
 class Rebinding:
     def __init__(self, originals: Functions, ours: Functions) -> None:
-        self._ours = ours
-        self._our_names = {id(function): name for name, function in ours.items()}
+        # The fallback's functions are urllib's own, which leaves nothing to do.
+        self._ours = {name: ours[name] for name in ours if ours[name] is not originals[name]}
+        self._our_names = {id(function): name for name, function in self._ours.items()}
         self._displaced: dict[str, object] = dict(originals)
         # The globals that held our functions by their own choice, or None while not installed.
         self._chosen: set[tuple[str, str]] | None = None
         self._lock = RLock()
 
     def install(self) -> None:
+        if not self._ours:
+            return
         with self._lock:
             is_first = self._chosen is None
             chosen = self._chosen = self._chosen or set()
@@ -34,6 +37,7 @@ class Rebinding:
                 elif name := original_name(value):
                     self._displaced[name] = value
                     namespace[key] = self._ours[name]
+            self._say_home_is("urllib.parse")
 
     def uninstall(self) -> None:
         with self._lock:
@@ -44,6 +48,13 @@ class Rebinding:
                 if name and (module, key) not in self._chosen:
                     namespace[key] = self._displaced[name]
             self._chosen = None
+            self._say_home_is("urlcodec.parse")
+
+    def _say_home_is(self, module_name: str) -> None:
+        """So that a pickle of urllib's function loads where urlcodec is not installed."""
+        for name, function in self._ours.items():
+            if getattr(sys.modules.get(module_name), name, None) is function:
+                function.__module__ = module_name
 
 
 def _all_globals() -> Iterator[tuple[str, dict[str, object], str, object]]:

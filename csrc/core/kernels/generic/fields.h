@@ -39,16 +39,19 @@ INLINE void find_sections(const QuerySyntax *syntax, const Rows *rows, Fields *f
     const uint8_t *text = rows->text.data;
     FieldBlock *blocks = fields->blocks;
     Section *next = fields->sections;
+    const QuerySyntax rules = *syntax; // copies that no store can alias stay in registers
+    const Span *spans = rows->spans;
+    const size_t count = rows->count;
     // Most rows have no '#', so one search serves all the rows before the next.
-    size_t hash = syntax->bare ? 0 : find_in_blocks(text, 0, rows->text.size, '#');
+    size_t hash = rules.bare ? 0 : find_in_blocks(text, 0, rows->text.size, '#');
     size_t end = 0;
-    for (size_t row = 0; row < rows->count; row++) {
-        const Span span = rows->spans[row];
+    for (size_t row = 0; row < count; row++) {
+        const Span span = spans[row];
         const size_t start = span.data ? (size_t)(span.data - text) : end;
         end = start + span.size;
         fields->row_ends[row] = (uint32_t)end;
-        if (syntax->bare) {
-            bool has_mark = syntax->skips_mark && span.size && span.data[0] == '?';
+        if (rules.bare) {
+            bool has_mark = rules.skips_mark && span.size && span.data[0] == '?';
             next = add_section(blocks, next, start, start + has_mark, end);
             continue;
         }
@@ -56,7 +59,7 @@ INLINE void find_sections(const QuerySyntax *syntax, const Rows *rows, Fields *f
         size_t query_end = smaller(hash, end);
         size_t mark = find_in_blocks(text, start, query_end, '?');
         next = add_section(blocks, next, mark, mark + 1, query_end);
-        if (syntax->fragment && hash < end) next = add_fragment(blocks, next, text, hash, end);
+        if (rules.fragment && hash < end) next = add_fragment(blocks, next, text, hash, end);
     }
     fields->section_count = (size_t)(next - fields->sections);
 }
@@ -70,14 +73,11 @@ INLINE void find_sections(const QuerySyntax *syntax, const Rows *rows, Fields *f
 //   starts     ...1....1...
 //   ends       ......1...1.
 //   stops      ....1.1...1.    the ends, and each '='
-//   name_ends  ....1.....1.    (starts + ~stops) & stops
-INLINE void split_sections(uint8_t separator, Span text, Fields *fields) {
-    FieldBlock *block = fields->blocks;
-    uint32_t *starts_out = fields->starts;
-    uint32_t *name_ends_out = fields->name_ends;
-    uint32_t *ends_out = fields->ends;
+//   name ends  ....1.....1.    (starts + ~stops) & stops
+//
+// Says whether some name holds a '%' or a '+'.
+INLINE bool mark_fields(uint8_t separator, Span text, FieldBlock *block) {
     uint64_t inside = 0, filled = 0, in_name = 0, coded_names = 0;
-    size_t count = 0;
     for (size_t at = 0; at <= text.size; at += BLOCK_SIZE) {
         const uint8_t *bytes = text.data + at;
         prefetch((uintptr_t)bytes + text.size); // the next batch
@@ -89,22 +89,26 @@ INLINE void split_sections(uint8_t separator, Span text, Fields *fields) {
         const uint64_t ends = after_filled & ~filled;
         const uint64_t stops = ends | (filled & block_equal(bytes, '='));
         const uint64_t sum = (starts | in_name >> 63) + ~stops;
-        const uint64_t name_ends = sum & stops;
         in_name = ~sum & ~stops;
         coded_names |= in_name & (block_equal(bytes, '%') | block_equal(bytes, '+'));
-
-        block->field_starts = starts;
-        block->fields_before = count;
+        block->marks[FIELD_STARTS] = starts;
+        block->marks[NAME_ENDS] = sum & stops;
+        block->marks[FIELD_ENDS] = ends;
         block++;
-        write_places(starts_out + count, starts, count_ones(starts), (uint32_t)at);
-        write_places(name_ends_out, name_ends, count_ones(name_ends), (uint32_t)at);
-        write_places(ends_out, ends, count_ones(ends), (uint32_t)at);
-        count += count_ones(starts);
-        name_ends_out += count_ones(name_ends);
-        ends_out += count_ones(ends);
     }
-    fields->count = count;
-    fields->has_coded_names = coded_names != 0;
+    return coded_names != 0;
+}
+
+// Lists the places of one kind of mark, and gives how many there are.
+INLINE size_t list_marks(FieldBlock *blocks, size_t block_count, int kind, uint32_t *places) {
+    size_t count = 0;
+    for (size_t i = 0; i < block_count; i++) {
+        const uint64_t marks = blocks[i].marks[kind];
+        if (kind == FIELD_STARTS) blocks[i].fields_before = count;
+        write_places(places + count, marks, count_ones(marks), (uint32_t)(i * BLOCK_SIZE));
+        count += count_ones(marks);
+    }
+    return count;
 }
 
 // Turns `row_ends` from places into counts of fields, and tells each field its row.
@@ -116,7 +120,7 @@ INLINE void assign_rows(size_t row_count, Fields *fields) {
     for (size_t row = 0; row < row_count; row++) {
         const size_t end = fields->row_ends[row];
         const FieldBlock *block = &blocks[end / BLOCK_SIZE];
-        size_t last = block->fields_before + count_ones(block->field_starts & (bit_at(end) - 1));
+        size_t last = block->fields_before + count_ones(block->marks[FIELD_STARTS] & (bit_at(end) - 1));
         fields->row_ends[row] = (uint32_t)last;
         memset(rows + first, (int)row, AT_ONCE);
         if (rarely(last - first > AT_ONCE)) memset(rows + first, (int)row, last - first);
@@ -126,12 +130,16 @@ INLINE void assign_rows(size_t row_count, Fields *fields) {
 
 ENTRY_POINT void scan_fields(const QuerySyntax *syntax, const Rows *rows, Fields *fields) {
     FieldBlock *blocks = fields->blocks;
-    for (size_t i = 0; i <= rows->text.size / BLOCK_SIZE; i++) {
+    const size_t block_count = rows->text.size / BLOCK_SIZE + 1;
+    for (size_t i = 0; i < block_count; i++) {
         blocks[i].opens = 0;
         blocks[i].closes = 0;
     }
     find_sections(syntax, rows, fields);
-    split_sections(syntax->separator, rows->text, fields);
+    fields->has_coded_names = mark_fields(syntax->separator, rows->text, blocks);
+    fields->count = list_marks(blocks, block_count, FIELD_STARTS, fields->starts);
+    list_marks(blocks, block_count, NAME_ENDS, fields->name_ends);
+    list_marks(blocks, block_count, FIELD_ENDS, fields->ends);
     assign_rows(rows->count, fields);
 }
 

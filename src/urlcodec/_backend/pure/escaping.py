@@ -35,7 +35,10 @@ class Escaper:
             return self._spell(data)
         parts = _split_escapes(data)  # text, escape, text, ...
         return "".join(
-            [self._keep(part) if index % 2 else self._spell(part) for index, part in enumerate(parts)]
+            [
+                self._keep(part) if index % 2 else self._spell(part)
+                for index, part in enumerate(parts)
+            ]
         )
 
     def unescape(self, data: bytes) -> bytes:

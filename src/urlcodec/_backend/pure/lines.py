@@ -44,7 +44,10 @@ class LineConverter(NamedTuple):
         done = 0
         for start, end in self._fields_of(content):
             result = self.edited(content[start:end], start)
-            pieces += [content[done:start], _without(self.delimiter, result) if self.fields else result]
+            pieces += [
+                content[done:start],
+                _without(self.delimiter, result) if self.fields else result,
+            ]
             done = end
         return "".join(pieces) + line[done:]
 

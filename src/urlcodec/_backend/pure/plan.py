@@ -49,7 +49,9 @@ class PurePlan:
             case "remove":
                 return self._queries.remove(value, names, keep)
 
-    def convert_part(self, part: Part, text: Result, names: Names, keep: Names, many: bool) -> Result:
+    def convert_part(
+        self, part: Part, text: Result, names: Names, keep: Names, many: bool
+    ) -> Result:
         if part == "row":
             return self.convert(text, names, keep, among_many=many)
         return (self.values if part == "value" else self._queries.names).decode(text)

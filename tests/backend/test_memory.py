@@ -4,10 +4,13 @@ import contextlib
 import gc
 import importlib.util
 import inspect
+import os
+import platform
 import sys
 import tracemalloc
 import urllib.parse
 
+import parse_calls
 import pytest
 
 MIB = 1 << 20
@@ -23,26 +26,66 @@ def tracing():
         tracemalloc.stop()
 
 
-@pytest.mark.parametrize(
-    "unit", ["abc d", "abcdé", "я ", "中", "😀", "a" * 999 + "😀"], ids=range(6)
+RESIDENT = """
+import ctypes, sys, urlcodec as uc
+
+def resident(kind):
+    with open("/proc/self/status") as status:
+        return int(status.read().split(kind + ":")[1].split()[0]) << 10
+
+def growth(convert, src):
+    ctypes.CDLL(None).malloc_trim(0)
+    with open("/proc/self/clear_refs", "w") as counters:
+        counters.write("5")
+    before = resident("VmRSS")
+    result = convert(src)
+    return resident("VmHWM") - before, result
+"""
+measures_memory = pytest.mark.skipif(
+    platform.libc_ver()[0] != "glibc" or "asan" in os.environ.get("LD_PRELOAD", ""),
+    reason="needs Linux's counters and glibc's own malloc",
 )
-@pytest.mark.parametrize("size", [200_000, 3_000_000])
-def test_peak_is_the_result_and_under_a_mebibyte_more(compiled, unit, size):
-    text = unit * (size // len(unit))
-    quoted = compiled.encode(text)
-    for convert, src in (
-        (compiled.encode, text),
-        (compiled.decode, quoted),
-        (compiled.decode, text + "%20"),
-        (compiled.encode, bytearray(text.encode())),
-        (lambda src: compiled.decode(src, errors="keep"), quoted + "%FF"),
-        (lambda src: compiled.COMPONENT.encode(src, 1, len(src) - 1), text),
-    ):
-        with tracing() as memory:
-            result = convert(src)
-            assert memory()[1] < sys.getsizeof(result) + MIB
-            del result
-            assert memory()[0] < 20_000
+
+
+@measures_memory
+@pytest.mark.parametrize("unit", ["abc d", "abcdé", "я ", "😀", "a" * 999 + "😀"], ids=range(5))
+def test_peak_is_the_result_and_little_more(compiled, python, unit):
+    code = f"""
+text = {unit!r} * (6_000_000 // {len(unit)})
+quoted = uc.encode(text)
+for convert, src in (
+    (uc.encode, text),
+    (uc.decode, quoted),
+    (uc.decode, text + "%20"),
+    (uc.encode, bytearray(text.encode())),
+    (lambda src: uc.decode(src, errors="keep"), quoted + "%FF"),
+    (lambda src: uc.COMPONENT.encode(src, 1, len(src) - 1), text),
+):
+    size, result = growth(convert, src)
+    print(size - sys.getsizeof(result))
+    del result
+"""
+    assert max(map(int, python(RESIDENT + code).split())) < MIB
+
+
+@measures_memory
+def test_a_column_costs_its_entries_its_codes_and_its_result(python):
+    for library in ("pandas", "polars", "pyarrow"):
+        pytest.importorskip(library)
+    code = """
+import numpy as np, pandas as pd, polars as pl, pyarrow as pa
+codes, long = np.zeros(50_000, "i1"), "x" * 10_000
+rare = lambda column: uc.query_params_many(column, ["q", "r"])
+for convert, column in (
+    (uc.decode_many, pa.DictionaryArray.from_arrays(codes, [long, "100%"])),
+    (uc.decode_many, pd.Series(pd.Categorical.from_codes(codes, [long, "100%"]))),
+    (uc.decode_many, pl.Series([long], dtype=pl.Categorical).gather(codes.astype("u4"))),
+    (rare, pa.chunked_array([pa.repeat("/?q=1&" + long, 100)] * 200)),
+):
+    convert(column[:1])
+    print(growth(convert, column)[0])
+"""
+    assert max(map(int, python(RESIDENT + code).split())) < 40 * MIB
 
 
 def every_path(uc):
@@ -62,12 +105,16 @@ def every_path(uc):
     encoders += [uc.FORM.with_options(errors=e) for e in ("replace", "null", "surrogateescape")]
     calls = []
     for src in inputs:
-        functions = [getattr(parse, name) for name in parse.__all__]
+        functions = [getattr(parse, name) for name in parse_calls.PARAMETERS]
         functions += [method for e in encoders for method in (e.encode, e.decode)]
         functions += [
             lambda x: uc.decode(x, errors="keep"),
             lambda x: uc.COMPONENT.decode(x, 1, 3),
             lambda x: uc.query_param(x, "a"),
+            lambda x: uc.query_params(x, ["a", "é", b"\xff"], bare_query=True, errors="strict"),
+            lambda x: uc.query_pairs(x, bare_query=True, errors="ignore"),
+            lambda x: uc.remove_params(x, ["a*", "é"], keep="b", bare_query=True),
+            lambda x: uc.query_params_many([x, None], ["a", "é"], errors="null"),
             lambda x: uc.decode_many([x, None, x], errors="null"),
             lambda x: uc.encode_many([x, 5]),
             lambda x: parse.parse_qsl(x, errors="strict", strict_parsing=True),

@@ -56,6 +56,14 @@ def test_no_data_library_is_imported(uc):
     assert not loaded & {"numpy", "pandas", "polars", "pyarrow", "duckdb", "pyspark"}
 
 
+def test_importing_loads_little(compiled, python):
+    code = (
+        "import sys; before = set(sys.modules); import urlcodec; print(*set(sys.modules) - before)"
+    )
+    loaded = set(python(code).split())
+    assert not loaded & {"re", "typing", "threading", "enum", "urlcodec._backend.pure"}
+
+
 SUBINTERPRETERS = """
 import sys, urlcodec
 code = f'''

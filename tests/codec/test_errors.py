@@ -1,6 +1,7 @@
 """What DecodeError says and holds."""
 
 import codecs
+import io
 import pickle
 
 import pytest
@@ -58,3 +59,32 @@ def test_registered_handler(uc):
     assert uc.decode("%E2%82é%FF%", errors="test.count") == "<2>é<1>%"
     with pytest.raises(KeyError, match="from the handler"):
         uc.decode("%FE", errors="test.count")
+
+
+def leaks(error):
+    chain = [error, error.__context__, error.__cause__]
+    return "s3cret" in repr([(each, each.args, vars(each)) for each in chain if each])
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda uc: uc.encode("s3cret\udc80"),
+        lambda uc: uc.encode("s3cret€", encoding="latin-1"),
+        lambda uc: uc.encode("s3cret%41€", encoding="iso2022_jp", keep_escapes=True),
+        lambda uc: uc.encode(list("s3cret\udc80")),
+        lambda uc: uc.COMPONENT.encode("s3cret\udc80" * 9000, 0, 7),
+        lambda uc: uc.encode_many(["s3cret€"], encoding="shift_jis"),
+        lambda uc: uc.decode("s3cret%FF", errors="surrogatepass"),
+        lambda uc: uc.decode("s3cret%85%9F", errors="surrogatepass", encoding="cp932"),
+        lambda uc: uc.decode("s3cret%FF%", encoding="iso2022_jp"),
+        lambda uc: uc.query_pairs("?s3cret=s3cret%FF", errors="surrogatepass"),
+        lambda uc: uc.COMPONENT.encode_stream(io.StringIO("s3cret\udc80"), io.StringIO()),
+        lambda uc: uc.URLEncoder(encoding="euc_jis_2004").incremental_encoder().encode("s3cret😀"),
+    ],
+)
+def test_no_error_holds_the_input(uc, call):
+    with pytest.raises(ValueError) as caught:  # noqa: PT011
+        call(uc)
+    assert not leaks(caught.value)
+    assert "s3cret" not in str(pickle.loads(pickle.dumps(caught.value)))

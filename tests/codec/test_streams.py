@@ -1,6 +1,8 @@
 """Incremental encoders and decoders, and the stream methods."""
 
+import codecs
 import io
+import tempfile
 import tracemalloc
 
 import oracle
@@ -40,7 +42,7 @@ def test_every_two_cuts(uc, options, text, expected):
             assert samples.feed(decoder.decode, [text[:a], text[a:b], text[b:]]) == expected
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "shift_jis", "gb18030"])
+@pytest.mark.parametrize("encoding", ["utf-8", "shift_jis", "gb18030", "euc_jp"])
 @pytest.mark.parametrize("unit", ["%", "%8", "%80", "%F0", "%81%30"])
 def test_what_is_held_is_bounded(uc, encoding, unit):
     decoder = uc.URLEncoder(encoding=encoding, errors="keep").incremental_decoder()
@@ -77,7 +79,7 @@ def test_files(uc, file, count):
 def test_what_came_before_an_error_is_written(uc, encoding, count):
     encoder, text = uc.URLEncoder(encoding=encoding), "a" * count + "ホ"
     quoted, out = encoder.encode(text), io.StringIO()
-    for tail in ("%FFa", "%"):
+    for tail in ("%85%9Fa", "%"):
         out = io.StringIO()
         error = outcome(encoder.decode_stream, io.StringIO(quoted + tail), out)
         assert (error, out.getvalue()) == (("DecodeError", len(quoted)), text)
@@ -104,3 +106,42 @@ def test_memory_is_constant(compiled):
         assert tracemalloc.get_traced_memory()[1] < 1 << 20
     finally:
         tracemalloc.stop()
+
+
+def test_a_wrapper_is_read_through_its_own_read(uc):
+    class Shouting(io.BufferedReader):
+        def read(self, size):
+            return super().read(size).upper()
+
+    recoded = codecs.EncodedFile(io.BytesIO(b"caf\xe9"), "utf-8", "latin-1")
+    for source, expected in ((recoded, b"caf%C3%A9"), (Shouting(io.BytesIO(b"a b")), b"A%20B")):
+        out = io.BytesIO()
+        uc.COMPONENT.encode_stream(source, out)
+        assert out.getvalue() == expected
+
+
+def test_a_spooled_text_file(uc):
+    with tempfile.SpooledTemporaryFile(mode="w+", newline="") as source:
+        source.write("a b")
+        source.seek(0)
+        assert uc.COMPONENT.encode_stream(source, io.StringIO()) == 5
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "shift_jis", "iso2022_jp"])
+def test_an_override_gets_no_empty_piece(uc, encoding):
+    class Marked(uc.URLEncoder):
+        def _encode(self, src):
+            return f"<{super()._encode(src)}>"
+
+        def _decode(self, src):
+            return f"<{super()._decode(src)}>"
+
+    encoder, out = Marked(encoding=encoding), io.StringIO()
+    encoder.encode_stream(io.StringIO("a b"), out)
+    assert out.getvalue() == "<a%20b>"
+    assert samples.feed(encoder.incremental_decoder().decode, ["%4", "", "1"]) == "<A>"
+
+
+def test_a_surrogate_pair_cut_between_arrays(uc):
+    encode = uc.COMPONENT.incremental_encoder().encode
+    assert encode(["a", "\ud83d"]) + encode(["\ude00"], final=True) == "a%F0%9F%98%80"

@@ -168,3 +168,34 @@ def test_fixed_writer_refusals(uc):
         make(bytearray(3)).write("é")
     with pytest.raises(TypeError, match="takes str"):
         make(list("abc")).write(b"a")
+
+
+@pytest.mark.parametrize("make", [list, lambda text: array(CHAR, text)])
+def test_surrogate_pairs_are_joined_as_in_java(uc, make):
+    assert uc.encode(make("a\ud83d\ude00")) == "a%F0%9F%98%80"
+    assert uc.decode(make("\ud83d\ude00%41")) == "😀A"
+    with pytest.raises(uc.DecodeError, match="position 3"):
+        uc.COMPONENT.decode(make("x\ud83d\ude00%"), 1)
+    with pytest.raises(UnicodeEncodeError):
+        uc.COMPONENT.encode(make("\ud83d\ude00"), 0, 1)
+
+
+def test_a_range_looks_at_its_own_items_alone(uc):
+    assert uc.COMPONENT.encode([None, "a", " ", 5], 1, 2) == "a%20"
+
+
+def test_proxies(uc):
+    proxy = pytest.importorskip("werkzeug.local").LocalProxy
+    text, data = proxy(lambda: "a b"), proxy(lambda: b"a b")
+    assert (uc.encode(text), uc.COMPONENT.encode(text, 1), uc.encode(data)) == (
+        "a%20b",
+        "%20b",
+        b"a%20b",
+    )
+    assert uc.encode_many([text, data]) == ["a%20b", b"a%20b"]
+    assert uc.query_param(proxy(lambda: "?a b=1"), text) == "1"
+
+
+def test_a_writer_in_the_place_of_a_range(uc):
+    with pytest.raises(TypeError, match="dst="):
+        uc.COMPONENT.encode("a", io.StringIO())

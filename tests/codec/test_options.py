@@ -18,6 +18,7 @@ PRINTABLE = "".join(map(chr, range(32, 127)))
         ({"safe": "/a", "unsafe": "/"}, ValueError, "both"),
         ({"safe": "%"}, ValueError, "keep_escapes"),
         ({"plus": True, "keep_escapes": True}, ValueError, "keep_escapes"),
+        ({"plus": True, "normalize": True}, ValueError, "normalize"),
         ({"plus": True, "safe": "+"}, ValueError, "space"),
         ({"plus": True, "safe": " "}, ValueError, "space"),
         ({"encoding": "utf-16"}, ValueError, "ASCII as itself"),
@@ -69,6 +70,8 @@ def test_equality_and_repr(uc):
     assert uc.URLEncoder.encoder() is uc.COMPONENT
     assert len({uc.URLEncoder(safe="/:"), uc.URLEncoder(safe=":/"), uc.FORM}) == 2
     assert uc.COMPONENT != "COMPONENT"
+    assert uc.URLEncoder(normalize=True) == uc.URLEncoder(normalize=True, keep_escapes=True)
+    assert uc.URLEncoder(normalize=True).with_options(normalize=False) == uc.COMPONENT
     assert repr(uc.FORM) == 'URLEncoder(unsafe="!\'()~", plus=True)'
     assert eval(repr(uc.URI), vars(uc)) == uc.URI
 

@@ -8,7 +8,7 @@ import pytest
 import samples
 from oracle import outcome
 
-SHORT_EDGES = (512, 2048)  # where the binding leaves the stack
+SHORT_EDGES = (384, 1536)  # where the binding leaves the stack
 BLOCK = 8192
 ONE_OF_EACH_SIZE = [" ", "é", "я", "中", "😀"]
 
@@ -156,3 +156,23 @@ def test_input_is_left_without_a_cached_copy(uc):
     uc.encode(text), uc.decode(text), uc.query_param(text, text), uc.encode_many([text])
     uc.parse.quote(text), uc.parse.parse_qsl(text), uc.parse.urlencode({text: text})
     assert sys.getsizeof(text) == size
+
+
+def test_normalize(uc, rng):
+    normalize = uc.URI.with_options(normalize=True).encode
+    assert normalize("/caf%c3%a9/%7Ex%2f%252F é%") == "/caf%C3%A9/~x%2F%252F%20%C3%A9%25"
+    assert (normalize("%c3"), normalize("%%34%31"), normalize("%21")) == ("%C3", "%2541", "%21")
+    for _ in range(300):
+        once = normalize(samples.escaped(rng))
+        assert normalize(once) == once
+
+
+@pytest.mark.parametrize("errors", ["keep", "replace"])
+def test_long_values_whose_samples_mislead(uc, rng, errors):
+    stretches = ["a", "%41", "%D1%8F", "%F0%9F%98%80", "%80", "%", "%C3%A9 ", "é", "😀"]
+    for _ in range(12):
+        parts = [(rng.choice(stretches), rng.choice([1, 300, 5000, 30_000])) for _ in range(4)]
+        text = "-".join(unit * count for unit, count in parts)
+        decoded = "-".join(oracle.decode(unit, errors=errors) * count for unit, count in parts)
+        assert_same_text(uc.decode(text, errors=errors), decoded)
+        assert uc.encode(text) == "-".join(oracle.encode(unit) * count for unit, count in parts)

@@ -1,4 +1,4 @@
-"""An Atheris target: urlcodec.parse against urllib.parse, and query_param against the oracle."""
+"""An Atheris target: urlcodec.parse against urllib.parse, and the query functions against the oracle."""
 
 import random
 import sys
@@ -7,7 +7,7 @@ from pathlib import Path
 
 import atheris
 
-sys.path.insert(0, str(Path(__file__).parent.parent))
+sys.path.insert(0, str(Path(__file__).parent.parent / "support"))
 import oracle
 import parse_calls
 
@@ -34,9 +34,11 @@ def check(data):
     compare("urlencode", [fields, *args], kwargs)
     for name in list(fields)[-2:]:
         options = {"bare_query": rng.random() < 0.5, "errors": rng.choice(["keep", "replace"])}
-        assert urlcodec.query_param(text, name, **options) == oracle.query_param(
-            text, name, **options
-        )
+        options["fragment"] = rng.random() < 0.5
+        for function in ("query_param", "remove_params"):
+            ours, theirs = getattr(urlcodec, function), getattr(oracle, function)
+            assert ours(text, name, **options) == theirs(text, name, **options)
+        assert urlcodec.query_pairs(text, **options) == oracle.query_pairs(text, **options)
 
 
 if __name__ == "__main__":

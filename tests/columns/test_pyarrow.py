@@ -163,5 +163,48 @@ def test_output_past_2_gib(compiled, kind):
     result.validate(full=True)
     assert result.type == (pa.large_string() if kind == pa.string() else kind)
     assert result[0].as_py() == "a%20b"
+    assert result.get_total_buffer_size() < 750 * 3_000_100
     for row in range(750):
         assert result[row + 1].as_py() == f"{row}" + "%20" * 1_000_000
+
+
+def test_the_first_bad_row_among_alternating_dictionaries(uc):
+    first, second = pa.array(["a", "%", "%FF"]), pa.array(["%80", "b"])
+    parts = [([0], first), ([1], second), ([0, None], first), ([1, 0], second), ([2, 1], first)]
+    column = pa.chunked_array([pa.DictionaryArray.from_arrays(*part) for part in parts])
+    assert uc.decode_many(column[:5]).to_pylist() == ["a", "b", "a", None, "b"]
+    with pytest.raises(uc.DecodeError, match=r"^row 5, .*%80"):
+        uc.decode_many(column)
+    with pytest.raises(UnicodeEncodeError, match=r"\) in row 2$"):
+        uc.encode_many(pa.array(["a", "a", "€"]).dictionary_encode(), encoding="latin-1")
+
+
+def test_chunks_that_share_a_dictionary_share_its_result(uc):
+    dictionaries = [pa.array(["%41"]), pa.array(["%42"])]
+    chunks = [pa.DictionaryArray.from_arrays([0], dictionaries[n % 2]) for n in range(6)]
+    results = uc.decode_many(pa.chunked_array(chunks)).chunks
+    assert len({chunk.dictionary.buffers()[2].address for chunk in results}) == 2
+
+
+def test_errors_hold_no_row(uc):
+    invalid = pa.array([b"?s3cret=\xff"]).view(pa.string())
+    for convert in (
+        lambda: uc.decode_many(pa.array(["s3cret%FF"]), errors="surrogateescape"),
+        lambda: uc.decode_many(invalid),
+        lambda: uc.remove_params_many(invalid, "a"),
+    ):
+        with pytest.raises(UnicodeError, match="row 0") as caught:
+            convert()
+        assert "s3cret" not in repr((caught.value, caught.value.__context__))
+
+
+def test_an_old_library_is_named(python):
+    code = """
+        import pyarrow as pa, urlcodec
+        pa.__version__ = "14.0.2"
+        try:
+            urlcodec.encode_many(pa.array(["a"]))
+        except ImportError as error:
+            print(error)
+    """
+    assert "needs pyarrow 16.0.0 or later, and this is 14.0.2" in python(code)

@@ -1,5 +1,6 @@
 """urlcodec.parse against the running interpreter's urllib.parse."""
 
+import contextlib
 import inspect
 import pickle
 import pydoc
@@ -104,4 +105,60 @@ def test_usual_calls_run_no_python_frame(compiled):
 
 
 def test_urllib_is_left_alone(uc):
-    assert all(inspect.isfunction(getattr(urllib.parse, name)) for name in uc.parse.__all__)
+    assert all(inspect.isfunction(getattr(urllib.parse, name)) for name in parse_calls.PARAMETERS)
+
+
+def test_the_rest_of_urllib_is_there_unchanged(uc):
+    for name in {*urllib.parse.__all__, "uses_netloc", "unwrap"} - set(parse_calls.PARAMETERS):
+        assert getattr(uc.parse, name) is getattr(urllib.parse, name)
+    assert set(uc.parse.__all__) == {*urllib.parse.__all__, "install", "uninstall"}
+
+
+class Safe(str):
+    def __str__(self):
+        return self
+
+
+def subclasses():
+    overrides = {
+        "encode": lambda self, *_: b"other bytes",
+        "replace": lambda self, *_: "other%21",
+        "__len__": lambda self: 0,
+        "__bool__": lambda self: False,
+        "__contains__": lambda self, _: False,
+        "__getitem__": lambda self, _: "?",
+    }
+    yield Safe
+    yield from (type("Odd", (Safe,), {name: method}) for name, method in overrides.items())
+
+    def with_own_encode(text):
+        value = Safe(text)
+        value.encode = lambda *_: b"its own"
+        return value
+
+    yield with_own_encode
+    with contextlib.suppress(ImportError):
+        from markupsafe import Markup
+
+        yield Markup
+
+
+@pytest.mark.parametrize("text", ["", "plain", "a b/é", "<a%20+b>é"])
+def test_subclasses_of_str(uc, text):
+    for make in subclasses():
+        calls = [(name, [make(text)]) for name in parse_calls.PARAMETERS]
+        calls += [("urlencode", [{make(text): make(text)}, doseq]) for doseq in (False, True)]
+        for name, args in calls:
+            assert outcome(uc.parse, name, args, {}) == outcome(urllib.parse, name, args, {}), name
+
+
+def test_plain_subclasses_run_no_python_frame(compiled):
+    text, frames = parse_calls.Text("a b%21"), []
+    sys.setprofile(lambda frame, event, _: event == "call" and frames.append(frame.f_code.co_name))
+    try:
+        for name in ("quote", "quote_plus", "unquote", "unquote_plus", "unquote_to_bytes"):
+            getattr(compiled.parse, name)(text)
+        compiled.parse.urlencode({"a": text}, doseq=True)
+    finally:
+        sys.setprofile(None)
+    assert frames == []

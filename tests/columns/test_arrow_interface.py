@@ -93,3 +93,19 @@ def test_the_fallback_says_what_it_needs(uc):
         pytest.skip("for the fallback")
     with pytest.raises(TypeError, match="C extension"):
         uc.encode_many(ArrayExporter(pa.array(["a"])))
+
+
+def test_an_exporter_whose_chunks_are_no_one_array(compiled):
+    class Both(StreamExporter):
+        def __arrow_c_array__(self, requested_schema=None):
+            raise ValueError("several chunks")
+
+    result = compiled.decode_many(Both(pa.chunked_array([["a%20"], ["b"]])))
+    assert pa.chunked_array(result).to_pylist() == ["a ", "b"]
+
+
+def test_one_field_outlives_its_struct(compiled):
+    result = compiled.query_params_many(ArrayExporter(pa.array(["?a=1&b=2"])), ["a", "b"])
+    field = pa.array(result).field("b")
+    del result
+    assert field.to_pylist() == ["2"]

@@ -6,9 +6,10 @@ import pytest
 pd = pytest.importorskip("pandas")
 pa = pytest.importorskip("pyarrow")
 
-DTYPES = [object, "str", "string[python]", "string[pyarrow]", "category"]
+DTYPES = [object, "string[python]", "string[pyarrow]", "category"]
 DTYPES += [pd.ArrowDtype(kind) for kind in (pa.string(), pa.large_string())]
-DTYPES += [pd.StringDtype("python", na_value=float("nan"))]
+if pd.__version__ >= "2.3":
+    DTYPES += [pd.StringDtype(storage, na_value=float("nan")) for storage in ("python", "pyarrow")]
 dtypes = pytest.mark.parametrize("dtype", DTYPES, ids=repr)
 
 
@@ -49,10 +50,32 @@ def test_object_columns_keep_their_nulls_and_bytes(uc):
     assert list(map(repr, result)) == ["'%20'", "b'%20'", "None", "nan", "<NA>"]
 
 
-@pytest.mark.parametrize("dtype", ["float64", "Float64", "double[pyarrow]"])
-def test_a_column_of_nothing_but_nulls(uc, dtype):
-    series = pd.Series([None, None], dtype=dtype)
-    pd.testing.assert_series_equal(uc.encode_many(series), series)
+@pytest.mark.parametrize("dtype", ["float64", "Float64", "double[pyarrow]", "null[pyarrow]"])
+@pytest.mark.parametrize("count", [0, 2])
+def test_a_column_of_nothing_but_nulls_gives_text(uc, dtype, count):
+    series = pd.Series([None] * count, dtype=dtype)
+    for result in (uc.encode_many(series), uc.query_params_many(series, ["a"])["a"]):
+        assert result.str.len().isna().tolist() == [True] * count
+
+
+@pytest.mark.parametrize("dtype", [object, "string[python]", "string[pyarrow]"])
+def test_categories_that_differ_after_a_nul(uc, dtype):
+    series = pd.Series(["a%00x", "a%00y", "a"], dtype=dtype).astype("category")
+    assert uc.decode_many(series).tolist() == ["a\0x", "a\0y", "a"]
+
+
+@pytest.mark.parametrize("bad", ["100%", 5])
+def test_a_bad_unused_category_takes_no_others_with_it(uc, bad):
+    values = pd.Categorical(["lo", "hi"], ["lo", "mid", bad, "hi"], ordered=True)
+    assert list(uc.decode_many(pd.Series(values)).cat.categories) == ["lo", "mid", "hi"]
+    with pytest.raises((TypeError, uc.DecodeError), match=r"^row 4\b"):
+        uc.decode_many(pd.Series(values.from_codes([0, 0, -1, 3, 2], dtype=values.dtype)))
+
+
+def test_a_dask_series_points_to_map_partitions(uc):
+    dask_series = type("Series", (), {"map_partitions": None, "columns": None})()
+    with pytest.raises(TypeError, match="map_partitions"):
+        uc.decode_many(dask_series)
 
 
 def test_categories_are_merged_in_order(uc):

@@ -45,10 +45,40 @@ def test_expressions(uc, engine):
 def test_errors(uc):
     with pytest.raises(uc.DecodeError, match="row 1"):
         uc.decode_many(pl.Series(["a", "%"]))
-    with pytest.raises(uc.DecodeError, match=r"^row 0, position 1: '%' is not"):
+    with pytest.raises(uc.DecodeError, match=r"^row 0, position 1: '%' is not.*decode_many.*batch"):
         pl.select(uc.decode_many(pl.lit("a%")))
     with pytest.raises(UnicodeError, match="latin-1"):
         pl.select(uc.encode_many(pl.lit("€"), encoding="latin-1"))
     for values in (pl.Series([1]), pl.DataFrame({"a": ["b"]}), pl.LazyFrame({"a": ["b"]})):
         with pytest.raises(TypeError, match="expected"):
             uc.decode_many(values)
+
+
+def test_named_categories_keep_their_type(uc):
+    dtype = pl.Categorical(pl.Categories("named"))
+    assert described(uc.decode_many(pl.Series("u", ["a%20", None], dtype))) == (
+        "u",
+        dtype,
+        ["a ", None],
+    )
+    assert pl.select(uc.decode_many(pl.lit(pl.Series(["a%20"], dtype=dtype)))).item() == "a "
+
+
+@pytest.mark.parametrize("dtype", [pl.Categorical, pl.Enum(["%", "%FF", "a"])])
+def test_a_bad_category_is_named_by_its_first_row(uc, dtype):
+    with pytest.raises(uc.DecodeError, match=r"^row 3, .*%FF"):
+        uc.decode_many(pl.Series(["a", None, "a", "%FF", "%", "%FF"], dtype=dtype))
+
+
+@pytest.mark.parametrize("engine", ["in-memory", "streaming"])
+def test_rows_that_were_removed_are_not_decoded(uc, engine):
+    frame = pl.LazyFrame({"u": ["?a=1%30", "?a=100%"], "ok": [True, False], "key": [1, 2]})
+    urls = pl.col("u")
+    for rest in (frame.filter("ok"), frame.join(pl.LazyFrame({"key": [1]}), on="key")):
+        for condition in (
+            uc.decode_many(urls) == "?a=10",
+            uc.query_param_many(urls, "a", errors="strict") == "10",
+            uc.query_params_many(urls, ["a"], errors="strict").struct.field("a") == "10",
+            uc.query_pairs_many(urls, errors="strict").list.len() == 1,
+        ):
+            assert rest.filter(condition).collect(engine=engine).height == 1

@@ -39,7 +39,7 @@ def test_random_urls(uc, rng, name, bare_query, errors):
         url = samples.url(rng)
         got = outcome(uc.query_param, url, name, **options)
         expected = outcome(oracle.query_param, url, name, **options)
-        assert got[0] == expected[0] if isinstance(expected, tuple) else got == expected, url
+        assert got == expected, url
 
 
 def test_field_at_every_place(uc):
@@ -62,6 +62,8 @@ def test_errors(uc):
     assert uc.query_param_many(urls, "a", errors="null") == [None, "\ud800", None, "1"]
     with pytest.raises(TypeError, match="query_param_many"):
         uc.query_param(urls, "a")
+    with pytest.raises(TypeError, match="query_params"):
+        uc.query_param("?a", ["a", "b"])
     with pytest.raises(TypeError, match="name"):
         uc.query_param("?a", None)
 

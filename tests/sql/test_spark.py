@@ -1,0 +1,47 @@
+"""The functions in Spark."""
+
+import importlib
+import sys
+
+import pytest
+
+QUERY = """
+select pct_encode(u), pct_decode(u), url_param(u, 'q'), url_param(u, name), form_url_param(u, 'q'),
+       url_pairs(u), url_remove_params(u, array('q')), url_remove_params(u, array(name))
+from urls order by id
+"""
+ROWS = [(1, "?q=a+%C3%A9&r= ", "r"), (2, None, "q"), (3, "q=1%", None)]
+PAIRS = [("q", "a é"), ("r", " ")]
+EXPECTED = [
+    (
+        "%3Fq%3Da%2B%25C3%25A9%26r%3D%20",
+        "?q=a+é&r= ",
+        "a é",
+        " ",
+        "a é",
+        PAIRS,
+        "?r= ",
+        "?q=a+%C3%A9",
+    ),
+    (None,) * 8,
+    ("q%3D1%25", None, None, None, "1%", [], "q=1%", "q=1%"),
+]
+
+
+@pytest.mark.slow
+def test_spark(uc, monkeypatch):
+    from pyspark.sql import SparkSession
+
+    monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+    monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)
+    register = importlib.import_module("urlcodec.spark").register
+    builder = SparkSession.builder.master("local[1]").config("spark.ui.enabled", "false")
+    builder.config("spark.driver.host", "127.0.0.1").config("spark.sql.shuffle.partitions", "1")
+    with builder.config("spark.executorEnv.URLCODEC_KERNEL", uc.kernel()).getOrCreate() as spark:
+        register(spark)
+        register(spark, errors="null")
+        register(spark, prefix="form_", plus=True, bare_query=True)
+        spark.createDataFrame(ROWS, "id int, u string, name string").createTempView("urls")
+        assert list(map(tuple, spark.sql(QUERY).collect())) == EXPECTED
+        nulls = "select pct_encode(null), url_param(null, null), url_pairs(null), url_remove_params('?a', null)"
+        assert tuple(spark.sql(nulls).first()) == (None,) * 4
