@@ -1,4 +1,4 @@
-#define _DEFAULT_SOURCE // for nanosleep
+#define _DEFAULT_SOURCE 1 // for nanosleep
 #include "atomics.h"
 
 #ifdef _WIN32

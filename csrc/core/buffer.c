@@ -1,4 +1,4 @@
-#define _DEFAULT_SOURCE // for madvise
+#define _DEFAULT_SOURCE 1 // for madvise
 #include "buffer.h"
 
 #include <stdlib.h>

@@ -92,8 +92,7 @@ bool decode_carefully(const Coding *coding, Span src, bool is_text, uint8_t *dst
                                     : read_utf8_character(byte, start, cursor.end);
         bool as_written = hides_controls && is_hidden_control(character.point);
         if (character.state != CHARACTER_GOOD) {
-            if (policy == POLICY_HANDLER)
-                return fail(fault, FAULT_NEEDS_HOST);
+            if (policy == POLICY_HANDLER) return fail(fault, FAULT_NEEDS_HOST);
             if (policy == POLICY_STRICT)
                 return refuse(FAULT_INVALID_TEXT, src, is_text, span_between(start, character.end),
                               fault);
@@ -108,8 +107,8 @@ bool decode_carefully(const Coding *coding, Span src, bool is_text, uint8_t *dst
         cursor.at = character.end;
     }
     result->size = (size_t)(cursor.out - dst);
-    result->shape = is_text ? coding->kernel->measure_utf8(dst, result->size)
-                            : (TextShape){result->size, 0x7F};
+    result->shape =
+        is_text ? coding->kernel->measure_utf8(dst, result->size) : (TextShape){result->size, 0x7F};
     // What is still invalid was so in `src`.
     return result->shape.ceiling || fail(fault, FAULT_NEEDS_HOST);
 }

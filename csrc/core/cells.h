@@ -42,8 +42,9 @@ ALWAYS_INLINE void cells_add(Cells *cells, size_t end, bool is_null) {
 void cells_truncate(Cells *cells, size_t count);
 void cells_free(Cells *cells);
 
-// Writes a padded cell in the 16 bytes that Arrow's views and DuckDB's strings both are: its size, and
-// then all of it if that is 12 bytes or fewer, or else its first four and the 8 bytes of `location`.
+// Writes a padded cell in the 16 bytes that Arrow's views and DuckDB's strings both are: its size,
+// and then all of it if that is 12 bytes or fewer, or else its first four and the 8 bytes of
+// `location`.
 enum { VIEW_INLINE_SIZE = 12 };
 ALWAYS_INLINE void write_view(void *view, Span cell, const void *location) {
     // Twelve bytes from KEPT + 12 - n keep the first n: the rest must be zero.

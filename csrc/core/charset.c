@@ -27,7 +27,8 @@ static uint32_t point_of_four(const uint16_t *table, uint32_t index) {
     return is_point ? index - FIRST_ABOVE_FFFF + 0x10000 : TABLE_INVALID;
 }
 
-// A fault takes in a trail byte that is not ASCII, so that the characters after it are read rightly.
+// A fault takes in a trail byte that is not ASCII, so that the characters after it are read
+// rightly.
 Character read_after_lead(const uint16_t *table, int lead, const uint8_t *at, const uint8_t *end) {
     const uint8_t *after_lead = at;
     const int trail = take_byte(&at, end);

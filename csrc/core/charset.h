@@ -10,11 +10,11 @@
 #include "plan.h"
 
 enum {
- PAIRS_START = 128,
- LONGER_START = PAIRS_START + 128 * 256,
- LONGER_COUNT = 39420,
- DECODING_TABLE_LENGTH = LONGER_START + LONGER_COUNT,
- ENCODING_TABLE_LENGTH = 0x10000,
+    PAIRS_START = 128,
+    LONGER_START = PAIRS_START + 128 * 256,
+    LONGER_COUNT = 39420,
+    DECODING_TABLE_LENGTH = LONGER_START + LONGER_COUNT,
+    ENCODING_TABLE_LENGTH = 0x10000,
 };
 
 // What a table for decoding holds in place of a code point.
@@ -33,7 +33,8 @@ typedef struct {
 } Character;
 
 // Reads the character or fault that starts with the escape of `lead`, a byte from 0x80 up, at `at`.
-// A fault in UTF-8 is as much of a sequence as is there: Python gives one U+FFFD for each such start.
+// A fault in UTF-8 is as much of a sequence as is there: Python gives one U+FFFD for each such
+// start.
 ALWAYS_INLINE Character read_utf8_character(int lead, const uint8_t *at, const uint8_t *end) {
     int state = utf8_state(utf8_step(UTF8_READY, (uint8_t)lead));
     uint32_t point = (uint32_t)lead & (lead < 0xE0 ? 0x1F : lead < 0xF0 ? 0x0F : 0x07);

@@ -13,7 +13,7 @@ static void free_columns(Output *output) {
 
 bool converter_start(Converter *converter, Task task, Host *host) {
     const Operation operation = task.plan->operation;
-    const size_t count = operation == FIND_PARAMS ? task.names->count
+    const size_t count = operation == FIND_PARAMS  ? task.names->count
                          : operation == FIND_PAIRS ? 2
                                                    : 1;
     converter->task = task;

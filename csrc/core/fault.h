@@ -19,8 +19,8 @@ typedef enum {
 
 typedef struct {
     FaultKind kind;
-    size_t position; // in the row: in code points of text, or in bytes
-    size_t length;   // of `written`
+    size_t position;                           // in the row: in code points of text, or in bytes
+    size_t length;                             // of `written`
     char written[ESCAPE_SIZE * UTF8_SIZE_MAX]; // the invalid escapes
     uint64_t row;
 } Fault;

@@ -8,13 +8,23 @@ static int index_of(const char *const *names, const char *name) {
 }
 
 bool plan_from_settings(const Settings *settings, Plan *plan) {
-    static const char *const OPERATIONS[] = {
-        [ENCODE] = "encode",      [DECODE] = "decode",    [FIND_PARAM] = "param",
-        [FIND_PARAMS] = "params", [FIND_PAIRS] = "pairs", [REMOVE_PARAMS] = "remove", NULL};
-    static const char *const POLICIES[] = {[POLICY_STRICT] = "strict", [POLICY_KEEP] = "keep",
-        [POLICY_REPLACE] = "replace", [POLICY_HANDLER] = "handler", NULL};
-    static const char *const ROUTES[] = {[ROUTE_UTF8] = "utf-8", [ROUTE_TABLE] = "table",
-        [ROUTE_CODEC] = "codec", [ROUTE_OVERRIDE] = "override", NULL};
+    static const char *const OPERATIONS[] = {[ENCODE] = "encode",
+                                             [DECODE] = "decode",
+                                             [FIND_PARAM] = "param",
+                                             [FIND_PARAMS] = "params",
+                                             [FIND_PAIRS] = "pairs",
+                                             [REMOVE_PARAMS] = "remove",
+                                             NULL};
+    static const char *const POLICIES[] = {[POLICY_STRICT] = "strict",
+                                           [POLICY_KEEP] = "keep",
+                                           [POLICY_REPLACE] = "replace",
+                                           [POLICY_HANDLER] = "handler",
+                                           NULL};
+    static const char *const ROUTES[] = {[ROUTE_UTF8] = "utf-8",
+                                         [ROUTE_TABLE] = "table",
+                                         [ROUTE_CODEC] = "codec",
+                                         [ROUTE_OVERRIDE] = "override",
+                                         NULL};
     const int operation = index_of(OPERATIONS, settings->operation);
     const int policy = index_of(POLICIES, settings->policy);
     const int route = index_of(ROUTES, settings->route);

@@ -10,20 +10,20 @@
 Api duckdb;
 
 static void read_table(void (*const *table)(void)) {
-#define READ_ENTRY(place, Result, name, parameters) duckdb.name = (Result(*) parameters)table[place];
+#define READ_ENTRY(place, Result, name, parameters)                                                \
+    duckdb.name = (Result(*) parameters)table[place];
     EACH_API_FUNCTION(READ_ENTRY)
 }
 
-// `names` is the type of the third parameter, or NULL.
-static bool add_function(Connection connection, const char *name, ScalarBody *body, Type names,
-                         Type result) {
+static bool add_function(Connection connection, const char *name, ScalarBody *body,
+                         bool takes_names, Type result) {
     Type settings = duckdb.new_type(TYPE_BLOB);
     Type text = duckdb.new_type(TYPE_VARCHAR);
     Function function = duckdb.new_function();
     duckdb.set_name(function, name);
     duckdb.add_parameter(function, settings);
     duckdb.add_parameter(function, text);
-    if (names) duckdb.add_parameter(function, names);
+    if (takes_names) duckdb.add_parameter(function, text);
     duckdb.set_result_type(function, result);
     duckdb.pass_nulls(function);
     duckdb.set_body(function, body);
@@ -36,17 +36,15 @@ static bool add_function(Connection connection, const char *name, ScalarBody *bo
 
 static bool add_functions(Connection connection) {
     Type text = duckdb.new_type(TYPE_VARCHAR);
-    Type texts = duckdb.new_list_type(text);
     Type pair = duckdb.new_struct_type((Type[]){text, text}, (const char *[]){"name", "value"}, 2);
     Type pairs = duckdb.new_list_type(pair);
-    const bool added = add_function(connection, "urlcodec_encode", run_convert, NULL, text) &&
-                       add_function(connection, "urlcodec_decode", run_convert, NULL, text) &&
-                       add_function(connection, "urlcodec_param", run_param, text, text) &&
-                       add_function(connection, "urlcodec_pairs", run_pairs, NULL, pairs) &&
-                       add_function(connection, "urlcodec_remove", run_remove, texts, text);
+    const bool added = add_function(connection, "urlcodec_encode", run_convert, false, text) &&
+                       add_function(connection, "urlcodec_decode", run_convert, false, text) &&
+                       add_function(connection, "urlcodec_param", run_param, true, text) &&
+                       add_function(connection, "urlcodec_pairs", run_pairs, false, pairs) &&
+                       add_function(connection, "urlcodec_remove", run_remove, true, text);
     duckdb.free_type(&pairs);
     duckdb.free_type(&pair);
-    duckdb.free_type(&texts);
     duckdb.free_type(&text);
     return added;
 }
@@ -58,7 +56,8 @@ EXPORTED bool urlcodec_init_c_api(LoadInfo info, const Loader *loader) {
     read_table(table);
     Database *database = loader->get_database(info);
     Connection connection = NULL;
-    const bool added = database && duckdb.connect(*database, &connection) == 0 && add_functions(connection);
+    const bool added =
+        database && duckdb.connect(*database, &connection) == 0 && add_functions(connection);
     if (connection) duckdb.disconnect(&connection);
     if (!added) loader->set_error(info, "urlcodec could not add its functions");
     return added;

@@ -10,8 +10,7 @@ typedef struct {
     Plan plan;
     Converter converter;
     Input rows;
-    Input names;      // strings or lists, if the operation has names
-    Input list_items; // of the lists
+    Input names; // if the operation has them
     Matcher matcher;
     Buffer patterns;
     Vector result;
@@ -24,7 +23,6 @@ static bool has_names(const Call *call) {
 
 // The end of the rows from `first` on that plainly have the same names, as those of a constant do.
 static size_t end_of_same_names(const Call *call, size_t first, size_t count) {
-    _Static_assert(sizeof(String) == sizeof(List), "both are compared as the same bytes");
     if (!has_names(call)) return count;
     const String *names = call->names.items;
     const bool is_first_null = is_null(call->names, first);
@@ -35,19 +33,32 @@ static size_t end_of_same_names(const Call *call, size_t first, size_t count) {
     return end;
 }
 
+// A list of patterns comes as one string, as DuckDB does not always flatten the items of a list.
+// Each is its size in decimal, a colon, and itself.
+static Span take_pattern(Span *list) {
+    const uint8_t *at = list->data;
+    const uint8_t *end = at + list->size;
+    size_t size = 0;
+    while (at < end && WITHIN(*at, '0', '9')) size = 10 * size + (size_t)(*at++ - '0');
+    at += at < end;
+    const Span pattern = {at, smaller(size, (size_t)(end - at))};
+    *list = span_between(at + pattern.size, end);
+    return pattern;
+}
+
 static bool read_names(Call *call, size_t row) {
     const bool is_list = call->plan.operation == REMOVE_PARAMS;
-    const bool is_missing = is_null(call->names, row);
-    List list = {row, !is_missing};
-    if (is_list && !is_missing) list = ((const List *)call->names.items)[row];
-    Pattern *patterns = buffer_reserve(&call->patterns, times(list.length + 1, sizeof(Pattern)));
-    if (!patterns) return false;
-    patterns[0] = (Pattern){{NULL, 0}, false};
-    for (size_t i = 0; i < list.length; i++) {
-        const Span name = string_at(is_list ? call->list_items : call->names, list.offset + i);
-        patterns[i] = pattern_of(name, is_list);
+    Span names = string_at(call->names, row);
+    Buffer *patterns = &call->patterns;
+    patterns->size = 0;
+    const Pattern only = pattern_of(names, false);
+    if (!is_list && !buffer_append(patterns, &only, sizeof only)) return false;
+    while (is_list && names.size) {
+        const Pattern pattern = pattern_of(take_pattern(&names), true);
+        if (!buffer_append(patterns, &pattern, sizeof pattern)) return false;
     }
-    matcher_init(&call->matcher, patterns, is_list ? list.length : 1, call->plan.ignore_case);
+    matcher_init(&call->matcher, ITEMS(Pattern, *patterns), ITEM_COUNT(Pattern, *patterns),
+                 call->plan.ignore_case);
     return true;
 }
 
@@ -79,7 +90,8 @@ static bool convert_all(Call *call, size_t count) {
         const size_t converted = convert_some(call, row, end);
         if (!converted) return false;
         row += converted;
-        const bool is_full = row - written >= BATCH_ROWS || converter->output.columns->data.size >= BATCH_SIZE;
+        const bool is_full =
+            row - written >= BATCH_ROWS || converter->output.columns->data.size >= BATCH_SIZE;
         if (row < count && !is_full) continue;
         if (!write_output(&converter->output, call->result, written, &call->result_items)) {
             fail(&converter->fault, FAULT_TOO_LARGE);
@@ -109,15 +121,12 @@ static void run(CallInfo info, Chunk arguments, Vector result, Operation one, Op
     if (!count) return;
     const Span settings = string_at(input_of(duckdb.chunk_vector(arguments, SETTINGS_ARGUMENT)), 0);
     Call call = {.rows = input_of(duckdb.chunk_vector(arguments, ROWS_ARGUMENT)), .result = result};
-    if (!read_plan(settings, &call.plan) || (call.plan.operation != one && call.plan.operation != other)) {
+    if (!read_plan(settings, &call.plan) ||
+        (call.plan.operation != one && call.plan.operation != other)) {
         duckdb.fail_call(info, "this function is for the macros of urlcodec.duckdb.register alone");
         return;
     }
-    if (has_names(&call)) {
-        Vector names = duckdb.chunk_vector(arguments, NAMES_ARGUMENT);
-        call.names = input_of(names);
-        if (one == REMOVE_PARAMS) call.list_items = input_of(duckdb.list_items(names));
-    }
+    if (has_names(&call)) call.names = input_of(duckdb.chunk_vector(arguments, NAMES_ARGUMENT));
     if (!convert_all(&call, count)) report(info, settings, &call.converter.fault);
     converter_free(&call.converter);
     buffer_free(&call.patterns);

@@ -1,7 +1,6 @@
 #include "call.h"
 
-PyObject *convert_row(const Call *call, Workspace *workspace, PyObject *value,
-                      Fault *fault) {
+PyObject *convert_row(const Call *call, Workspace *workspace, PyObject *value, Fault *fault) {
     const Plan *plan = &call->plan->plan;
     PyObject *result = NULL;
     if (is_query(plan)) {

@@ -35,7 +35,8 @@ PyObject *convert_block_of_lines(const PlanObject *, PyObject *args, PyObject *k
 
 // If a null is to stand for the fault, clears any exception and says so.
 ALWAYS_INLINE bool forgives(const Call *call, const Fault *fault) {
-    if (!call->among_many || !call->plan->plan.nulls_faults || !is_bad_value(fault->kind)) return false;
+    if (!call->among_many || !call->plan->plan.nulls_faults || !is_bad_value(fault->kind))
+        return false;
     PyErr_Clear();
     return true;
 }

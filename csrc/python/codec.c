@@ -13,7 +13,7 @@ static const Way DECODING = {DECODE, NAME_decode, NAME__decode, NAME_decode_many
 
 typedef struct {
     PyObject_HEAD
-    State *state; // kept alive by the type, which holds the module
+    State *state;                    // kept alive by the type, which holds the module
     PlanObject *encoding, *decoding; // NULL until it is configured
     bool direct;                     // configured, and of a class that overrides nothing
 } Codec;
@@ -127,7 +127,8 @@ NEVER_INLINE static PyObject *convert_otherwise(Codec *codec, Way way, FASTCALL_
     static const Name NAMES[] = {NAME_src, NAME_offset, NAME_length, NAME_dst};
     const State *state = codec->state;
     if (nargs == 1 && !kwnames && is_plain_value(args[0]))
-        return PyObject_CallMethodOneArg((PyObject *)codec, state->names[way.whole_method], args[0]);
+        return PyObject_CallMethodOneArg((PyObject *)codec, state->names[way.whole_method],
+                                         args[0]);
     PyObject *given[COUNT] = {NULL};
     if (!codec->direct || !bind_arguments(state, NAMES, COUNT, given, args, nargs, kwnames))
         return call_general(codec, way.method, args, nargs, kwnames);
@@ -191,10 +192,14 @@ DEFINE_METHODS(decode, DECODING)
          " each row of a list or column, and give back the same kind of thing."
 
 static PyMethodDef codec_methods[] = {
-    {"encode", AS_METHOD(encode), METH_FASTCALL | METH_KEYWORDS, RANGE_DOC("encode", "Percent-encode")},
-    {"decode", AS_METHOD(decode), METH_FASTCALL | METH_KEYWORDS, RANGE_DOC("decode", "Percent-decode")},
-    {"encode_many", AS_METHOD(encode_many), METH_FASTCALL | METH_KEYWORDS, MANY_DOC("encode_many", "Encode")},
-    {"decode_many", AS_METHOD(decode_many), METH_FASTCALL | METH_KEYWORDS, MANY_DOC("decode_many", "Decode")},
+    {"encode", AS_METHOD(encode), METH_FASTCALL | METH_KEYWORDS,
+     RANGE_DOC("encode", "Percent-encode")},
+    {"decode", AS_METHOD(decode), METH_FASTCALL | METH_KEYWORDS,
+     RANGE_DOC("decode", "Percent-decode")},
+    {"encode_many", AS_METHOD(encode_many), METH_FASTCALL | METH_KEYWORDS,
+     MANY_DOC("encode_many", "Encode")},
+    {"decode_many", AS_METHOD(decode_many), METH_FASTCALL | METH_KEYWORDS,
+     MANY_DOC("decode_many", "Decode")},
     {"_encode", encode_whole, METH_O, NULL},
     {"_decode", decode_whole, METH_O, NULL},
     {"_configure", AS_METHOD(codec_configure), METH_VARARGS | METH_KEYWORDS, NULL},
@@ -214,7 +219,8 @@ static PyObject *adopt_methods(PyObject *module, PyObject *args) {
     for (PyMethodDef *method = codec_methods; method->ml_name; method++) {
         PyObject *descriptor = PyDescr_NewMethod(subclass, method);
         if (!descriptor) return NULL;
-        const int status = PyObject_SetAttrString((PyObject *)subclass, method->ml_name, descriptor);
+        const int status =
+            PyObject_SetAttrString((PyObject *)subclass, method->ml_name, descriptor);
         Py_DECREF(descriptor);
         if (status < 0) return NULL;
     }

@@ -27,8 +27,8 @@ typedef struct {
 static bool refuse_type(const ArrowSchema *schema) {
     const char *format = schema->dictionary ? schema->dictionary->format : schema->format;
     if (strcmp(format, "+s") == 0) return type_error("expected one column, not a table or struct");
-    return PyErr_Format(PyExc_TypeError, "expected a column of strings or bytes, not Arrow type '%s'",
-                        format);
+    return PyErr_Format(PyExc_TypeError,
+                        "expected a column of strings or bytes, not Arrow type '%s'", format);
 }
 
 // `labels` is a tuple of the names of the result's fields, as UTF-8.
@@ -118,8 +118,8 @@ static PyObject *job_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
     Py_INCREF(plan);
     Py_XINCREF(call.names);
     Py_XINCREF(call.keep);
-    const bool read =
-        PyTuple_Check(source) ? read_array(self, source, labels) : read_stream(self, source, labels);
+    const bool read = PyTuple_Check(source) ? read_array(self, source, labels)
+                                            : read_stream(self, source, labels);
     if (!read) Py_CLEAR(self);
     return (PyObject *)self;
 }

@@ -61,9 +61,8 @@ int add_column_result(PyObject *module) {
         {Py_tp_methods, methods},
         {0, NULL},
     };
-    static PyType_Spec spec = {"urlcodec._native.ColumnResult", sizeof(ColumnResult), 0,
-                               Py_TPFLAGS_DEFAULT | Py_TPFLAGS_IMMUTABLETYPE |
-                                   Py_TPFLAGS_DISALLOW_INSTANTIATION,
-                               slots};
+    static PyType_Spec spec = {
+        "urlcodec._native.ColumnResult", sizeof(ColumnResult), 0,
+        Py_TPFLAGS_DEFAULT | Py_TPFLAGS_IMMUTABLETYPE | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
     return add_type(module, &spec, &state_of(module)->held[HELD_result_type]);
 }

@@ -35,16 +35,17 @@ PyObject *take_slow_path(const Call *call, Part part, PyObject *value, Fault *fa
         [PART_ROW] = NAME_row, [PART_VALUE] = NAME_value, [PART_NAME] = NAME_name};
     PyObject *args[] = {call->plan->state->names[PART_NAMES[part]], value,
                         call->names ? call->names : Py_None, call->keep ? call->keep : Py_None,
- call->among_many ? Py_True : Py_False};
-    PyObject *result = PyObject_Vectorcall(call->plan->slow_path, args, Py_ARRAY_LENGTH(args), NULL);
+                        call->among_many ? Py_True : Py_False};
+    PyObject *result =
+        PyObject_Vectorcall(call->plan->slow_path, args, Py_ARRAY_LENGTH(args), NULL);
     if (!result) fail(fault, kind_of_pending_error(call->plan->state));
     return result;
 }
 
 static void place_pending_error(const State *state, size_t offset, PyObject *row) {
     PyObject *error = take_error();
-    PyObject *placed = PyObject_CallFunction(state->held[HELD_place_error], "OnO", error,
-                                             (Py_ssize_t)offset, row);
+    PyObject *placed =
+        PyObject_CallFunction(state->held[HELD_place_error], "OnO", error, (Py_ssize_t)offset, row);
     if (placed)
         restore_error(error);
     else

@@ -18,8 +18,8 @@ PyObject *raise_fault(const PlanObject *, const Fault *, bool has_row);
 typedef struct {
     Host host;
     Call call;
-    bool lets_go;       // of the GIL, between batches
-    bool hears_signals; // only the main thread does
+    bool lets_go;          // of the GIL, between batches
+    bool hears_signals;    // only the main thread does
     PyThreadState *thread; // while the GIL is released
     int64_t next_hearing;  // in milliseconds
     PyObject *error;       // the latest exception, which is not pending

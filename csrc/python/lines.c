@@ -27,8 +27,9 @@ static PyObject *run(const Call *call, Task task, const LineFormat *format, Span
     const bool failed = converter->fault.kind == FAULT_HOST_FAILED;
     host_finish(&host, failed ? &converter->fault : NULL);
     const char *data = out.data ? (const char *)out.data : "";
-    PyObject *result =
-        failed ? NULL : Py_BuildValue("y#nn", data, (Py_ssize_t)out.size, (Py_ssize_t)used, (Py_ssize_t)lines);
+    PyObject *result = failed ? NULL
+                              : Py_BuildValue("y#nn", data, (Py_ssize_t)out.size, (Py_ssize_t)used,
+                                              (Py_ssize_t)lines);
     buffer_free(&out);
     converter_free(converter);
     free(converter);

@@ -1,5 +1,5 @@
-// A long value is converted once, in blocks that stay in the cache, into a result that grows, widens
-// or shrinks as needed.
+// A long value is converted once, in blocks that stay in the cache, into a result that grows,
+// widens or shrinks as needed.
 //
 // The result starts somewhat larger than an estimate from samples, as pages that are never written
 // cost nothing. Should it fill up, a quick reading of the rest forecasts its length, which is exact
@@ -20,7 +20,7 @@ typedef struct {
     bool as_text;
     size_t done; // items of the source
 
-    Buffer utf8;  // a block of a wide source; later, a piece as code points
+    Buffer utf8; // a block of a wide source; later, a piece as code points
     Buffer scratch;
     Span piece; // the block's result: in `scratch`, or already in its place
     TextShape shape;
@@ -76,8 +76,10 @@ static bool stays_as_it_is(const LongValue *value) {
 // While the result is ASCII or bytes, a piece is made in its place if there is room.
 static bool make_piece(LongValue *value, Span text, Fault *fault) {
     const size_t room = value->capacity - value->length;
-    const bool in_place = value->ceiling == 0x7F && room > room_to_convert(value->coding, text.size);
-    Buffer place = {.data = in_place ? value->data + value->length : NULL, .capacity = room, .borrowed = true};
+    const bool in_place =
+        value->ceiling == 0x7F && room > room_to_convert(value->coding, text.size);
+    Buffer place = {
+        .data = in_place ? value->data + value->length : NULL, .capacity = room, .borrowed = true};
     Buffer *out = in_place ? &place : &value->scratch;
     value->scratch.size = 0;
     if (!convert_text(value->coding, text, value->as_text, out, &value->shape, fault)) return false;
@@ -102,7 +104,8 @@ static bool convert_block(LongValue *value, Fault *fault) {
     if (block.width && !room) return fail(fault, FAULT_NO_MEMORY);
     Span text = read_utf8(value->coding->kernel, &block, room);
     if (text.size == HAS_SURROGATE) return fail(fault, FAULT_NEEDS_HOST);
-    const size_t held = block.length < rest ? text.size - safe_cut(value->coding, text, value->as_text) : 0;
+    const size_t held =
+        block.length < rest ? text.size - safe_cut(value->coding, text, value->as_text) : 0;
     text.size -= held;
 
     if (!make_piece(value, text, fault)) {
@@ -208,7 +211,8 @@ static bool make_room(LongValue *value, uint64_t expected) {
 static bool build_result(LongValue *value, Fault *fault) {
     PyThreadState *thread = leave_python(value);
     const uint64_t expected = first_capacity(value);
-    const bool is_unchanged = value->has_forecast && expected == value->source.length && stays_as_it_is(value);
+    const bool is_unchanged =
+        value->has_forecast && expected == value->source.length && stays_as_it_is(value);
     bool good = is_unchanged || convert_block(value, fault);
     enter_python(thread);
     if (is_unchanged) {

@@ -17,12 +17,13 @@ static PyObject *available_kernels(PyObject *Py_UNUSED(module), PyObject *Py_UNU
 }
 
 static PyObject *bind_python(PyObject *module, PyObject *args, PyObject *kwargs) {
-    static char *keywords[] = {"kernel", "decode_error", "word_fault",   "place_error", "read_row",
-                               "spell_name", "finish_write", NULL};
+    static char *keywords[] = {"kernel",   "decode_error", "word_fault",   "place_error",
+                               "read_row", "spell_name",   "finish_write", NULL};
     const char *kernel_name;
     PyObject *decode_error, *word_fault, *place_error, *read_row, *spell_name, *finish_write;
-    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "$sOOOOOO", keywords, &kernel_name, &decode_error, &word_fault,
-                                     &place_error, &read_row, &spell_name, &finish_write))
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "$sOOOOOO", keywords, &kernel_name,
+                                     &decode_error, &word_fault, &place_error, &read_row,
+                                     &spell_name, &finish_write))
         return NULL;
     const Kernel *kernel = kernel_named(kernel_name);
     if (!kernel) return PyErr_Format(PyExc_ValueError, "the %s kernel cannot run", kernel_name);

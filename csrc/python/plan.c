@@ -4,7 +4,8 @@
 #include "../core/charset.h"
 
 bool read_call(const State *state, PyObject *plan, PyObject *names, PyObject *keep, Call *call) {
-    if ((PyObject *)Py_TYPE(plan) != state->held[HELD_plan_type]) return type_error("expected a Plan");
+    if ((PyObject *)Py_TYPE(plan) != state->held[HELD_plan_type])
+        return type_error("expected a Plan");
     *call = (Call){.plan = (const PlanObject *)plan,
                    .names = names == Py_None ? NULL : names,
                    .keep = keep == Py_None ? NULL : keep};
@@ -104,7 +105,8 @@ static PyObject *plan_unsettled(PyObject *self, PyObject *args) {
     int is_text;
     if (!PyArg_ParseTuple(args, "y#p", &data, &size, &is_text)) return NULL;
     const Span text = {(const uint8_t *)data, (size_t)size};
-    return PyLong_FromSize_t(text.size - safe_cut(&((PlanObject *)self)->plan.values, text, is_text));
+    return PyLong_FromSize_t(text.size -
+                             safe_cut(&((PlanObject *)self)->plan.values, text, is_text));
 }
 
 int add_plan(PyObject *module) {

@@ -86,8 +86,7 @@ static PyObject *new_remainder(Workspace *workspace, PyObject *url, Rows pieces,
     return checked(PyUnicode_DecodeUTF8((const char *)text, (Py_ssize_t)size, NULL), fault);
 }
 
-PyObject *convert_query(const Call *call, Workspace *workspace, PyObject *url,
-                        Fault *fault) {
+PyObject *convert_query(const Call *call, Workspace *workspace, PyObject *url, Fault *fault) {
     const bool is_text = !PyBytes_CheckExact(url);
     Task *task = &workspace->tasks[is_text];
     if (!task->plan && !read_task(call, is_text, &workspace->wanted[is_text], task))

@@ -1,5 +1,5 @@
-// Compiled twins of the functions that take options by keyword, so that a usual call needs no Python
-// frame. Each is bound to its `general` Python function, which takes any other call, and to
+// Compiled twins of the functions that take options by keyword, so that a usual call needs no
+// Python frame. Each is bound to its `general` Python function, which takes any other call, and to
 // `plan_for`, which gives the plan for some options.
 #include "call.h"
 
@@ -29,8 +29,8 @@ static bool read_options(const State *state, PyObject *const *values, PyObject *
     return true;
 }
 
-// A list that C alone sees holds tuples of a plan and its options. Options are compared by identity,
-// as a call site passes the same constants each time.
+// A list that C alone sees holds tuples of a plan and its options. Options are compared by
+// identity, as a call site passes the same constants each time.
 static Py_ssize_t slot_for(const Options *options) {
     uint64_t hash = 0;
     for (Py_ssize_t i = 0; i < options->count; i++)
@@ -123,7 +123,8 @@ static PyObject *convert_with_names(ShortcutName name, const PlanObject *plan, P
     if (call.names && keep) call.keep = plain_names(keep, name);
     PyObject *result = NULL;
     if (call.names && (call.keep || !keep))
-        result = name == SHORTCUT_query_params ? convert_params(&call, url) : convert_one(&call, url);
+        result =
+            name == SHORTCUT_query_params ? convert_params(&call, url) : convert_one(&call, url);
     Py_XDECREF(call.names);
     Py_XDECREF(call.keep);
     return result;
@@ -132,11 +133,13 @@ static PyObject *convert_with_names(ShortcutName name, const PlanObject *plan, P
 ALWAYS_INLINE PyObject *take_shortcut(PyObject *module, ShortcutName name, FASTCALL_PARAMETERS) {
     const State *state = state_of(module);
     const Shortcut *shortcut = &state->shortcuts[name];
-    if (!shortcut->default_plan) return PyErr_Format(PyExc_RuntimeError, "urlcodec is not imported");
+    if (!shortcut->default_plan)
+        return PyErr_Format(PyExc_RuntimeError, "urlcodec is not imported");
     const bool takes_list = name == SHORTCUT_encode_many || name == SHORTCUT_decode_many;
     const bool takes_value = name == SHORTCUT_encode || name == SHORTCUT_decode;
     const bool takes_names = !takes_list && !takes_value && name != SHORTCUT_query_pairs;
-    if (nargs != 1 + takes_names || !(takes_list ? PyList_CheckExact(args[0]) : is_plain_value(args[0])))
+    if (nargs != 1 + takes_names ||
+        !(takes_list ? PyList_CheckExact(args[0]) : is_plain_value(args[0])))
         return PyObject_Vectorcall(shortcut->general, args, (size_t)nargs, kwnames);
     if (takes_value && !kwnames)
         return convert_value((const PlanObject *)shortcut->default_plan, args[0]);

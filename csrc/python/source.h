@@ -57,9 +57,8 @@ ALWAYS_INLINE Source plain_source(PyObject *value) {
 
 ALWAYS_INLINE Source source_part(const Source *source, size_t offset, size_t length) {
     const size_t item_size = source->width ? (size_t)source->width : 1;
-    return (Source){.data = source->data + offset * item_size,
-                    .length = length,
-                    .width = source->width};
+    return (Source){
+        .data = source->data + offset * item_size, .length = length, .width = source->width};
 }
 
 // The most bytes that the source takes as UTF-8.

@@ -17,7 +17,9 @@ ALWAYS_INLINE PyObject *checked(PyObject *result, Fault *fault) {
 }
 
 // The bytes in a code point of a str.
-ALWAYS_INLINE int width_for(uint32_t ceiling) { return ceiling > 0xFFFF ? 4 : ceiling > 0xFF ? 2 : 1; }
+ALWAYS_INLINE int width_for(uint32_t ceiling) {
+    return ceiling > 0xFFFF ? 4 : ceiling > 0xFF ? 2 : 1;
+}
 
 // A str of ASCII, or bytes.
 ALWAYS_INLINE PyObject *new_narrow(Span span, bool as_text) {

@@ -40,7 +40,8 @@ void return_workspace(State *state, Workspace *workspace) {
     if (unwanted) free_workspace(unwanted);
 }
 
-bool scan_source(Workspace *workspace, const Kernel *kernel, const QuerySyntax *syntax, const Source *source) {
+bool scan_source(Workspace *workspace, const Kernel *kernel, const QuerySyntax *syntax,
+                 const Source *source) {
     Converter *converter = &workspace->converter;
     uint8_t *room = buffer_reserve(&workspace->text, utf8_room(source) + KERNEL_SLACK);
     if (!room) return fail(&converter->fault, FAULT_NO_MEMORY);
@@ -48,6 +49,7 @@ bool scan_source(Workspace *workspace, const Kernel *kernel, const QuerySyntax *
     if (utf8.size == HAS_SURROGATE) return fail(&converter->fault, FAULT_NEEDS_HOST);
     if (utf8.data != room) memcpy(room, utf8.data, utf8.size);
     workspace->row = (Span){room, utf8.size};
-    converter->scanned = (Rows){.spans = &workspace->row, .count = 1, .text = {room, utf8.size}, .padded = true};
+    converter->scanned =
+        (Rows){.spans = &workspace->row, .count = 1, .text = {room, utf8.size}, .padded = true};
     return scan_rows(converter, kernel, syntax);
 }

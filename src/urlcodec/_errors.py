@@ -70,7 +70,7 @@ def place_error(error: ValueError, offset: int = 0, row: int | None = None) -> N
     elif isinstance(error, UnicodeEncodeError | UnicodeDecodeError):
         if error.object:
             error.reason += f" ({error.object[error.start : error.start + 1]!a})"
-            error.object = error.object[:0]  # type: ignore[assignment]
+            error.object = error.object[:0]
         error.start += offset
         error.end += offset
         _set_reason(error, error.reason)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 _chosen: int | None = None
 
-# An item for each thread at work. An engine that calls from many threads has taken the cores already.
+# An item for each thread at work. An engine that calls from many has taken the cores already.
 _working: list[None] = []
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_working.clear)

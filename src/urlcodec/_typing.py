@@ -1,4 +1,4 @@
-"""Run-time stand-ins for what the package uses of `typing`, which is slower to import than it is."""
+"""Run-time stand-ins for parts of `typing`, which takes longer to import than this package."""
 
 TYPE_CHECKING = False
 

@@ -46,9 +46,9 @@ def register(
         query = "select function_name from duckdb_functions() where function_type = 'scalar'"
         known = {name for (name,) in connection.execute(query).fetchall()}
         for function, its_settings in zip(functions, settings, strict=True):
-            arguments = "url, names" if function.takes_names else "url"
+            arguments = function.parameters
             if is_native and its_settings:
-                call = native_call(function, its_settings, arguments)
+                call = native_call(function, its_settings)
             else:
                 call = f"{_add_privately(connection, function, known)}({arguments})"
             quoted_name = '"' + function.name.replace('"', '""') + '"'

@@ -8,7 +8,7 @@ from ._parse.originals import find_originals
 from ._parse.rebinding import Rebinding
 
 __all__ = ["install", "uninstall"]
-__all__ += urllib.parse.__all__  # type: ignore[attr-defined]
+__all__ += urllib.parse.__all__
 
 # The import above is what type checkers see.
 _originals = find_originals()

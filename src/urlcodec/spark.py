@@ -30,7 +30,7 @@ def register(
 
     Each option of URLEncoder and of the query functions goes to the functions that have it.
     """
-    from pyspark.sql.functions import arrow_udf  # type: ignore[attr-defined]
+    from pyspark.sql.functions import arrow_udf
 
     for function in sql_functions(prefix, bare_query, options):
         result = _PAIRS if function.recipe.operation == "pairs" else "string"

@@ -1,5 +1,6 @@
 """The Arrow PyCapsule interface itself, with exporters that are none of the known libraries."""
 
+import ctypes
 import gc
 import struct
 
@@ -78,12 +79,14 @@ def test_malformed_arrays(compiled):
         return pa.py_buffer(struct.pack(layout, *values))
 
     text = pa.py_buffer(b"a" * 20)
-    for column in (
+    columns = [
         pa.Array.from_buffers(pa.string(), 3, [None, buffer("4i", 0, 9, 2, 10), text]),
-        pa.Array.from_buffers(pa.string_view(), 1, [None, buffer("4i", 20, 0, 0, 1), text]),
-        pa.Array.from_buffers(pa.string_view(), 1, [None, buffer("4i", 20, 0, 1, 0), text]),
         pa.DictionaryArray.from_arrays(pa.array([1]), pa.array(["a"]), safe=False),
-    ):
+    ]
+    for view in ((20, 0, 0, 1 << 30), (20, 0, 1, 0)):
+        columns.append(pa.array(["a" * 20], pa.string_view()))
+        ctypes.memmove(columns[-1].buffers()[1].address, struct.pack("4i", *view), 16)
+    for column in columns:
         with pytest.raises(ValueError, match="malformed"):
             compiled.encode_many(ArrayExporter(column))
 

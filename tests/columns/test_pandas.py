@@ -95,7 +95,12 @@ def test_what_is_not_a_column_of_strings(uc):
 
 def test_without_pyarrow(uc):
     code = """
-import sys; sys.modules["pyarrow"] = None
+import sys
+class Blocker:
+    def find_spec(self, name, *_):
+        if name == "pyarrow":
+            raise ModuleNotFoundError(name)
+sys.meta_path.insert(0, Blocker())
 import pandas as pd, urlcodec
 for dtype in (None, object, "string", "category"):
     result = urlcodec.encode_many(pd.Series(["a b", None], dtype=dtype))

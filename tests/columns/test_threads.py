@@ -27,7 +27,7 @@ def started(monkeypatch):
 def large(rows, kind=None):
     """About 12 MB, which is enough for five threads."""
     block = pa.array(rows, kind)
-    return pa.concat_arrays([block] * (12_000_000 // block.nbytes))
+    return pa.concat_arrays([block] * (12_000_000 // pa.array(rows).nbytes))
 
 
 @pytest.mark.parametrize("kind", [pa.string(), pa.large_binary(), pa.string_view()], ids=str)

@@ -1,4 +1,4 @@
-"""An Atheris target: urlcodec.parse against urllib.parse, and the query functions against the oracle."""
+"""An Atheris target: urlcodec.parse against urllib, and the query functions against the oracle."""
 
 import random
 import sys

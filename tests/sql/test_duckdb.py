@@ -89,6 +89,13 @@ def test_random_rows(connection, register, way, rng, errors):
         )
 
 
+def test_lists_of_patterns_from_other_functions(connection, register):
+    register(connection)
+    sql = """select url_remove_params('?a&1:b&c', names) from (
+        select n, [null, 'a', '1:b', 'c'][n:] as names from range(1, 6) t(n)) order by n"""
+    assert connection.sql(sql).fetchall() == [("",), ("",), ("?a",), ("?a&1:b",), ("?a&1:b&c",)]
+
+
 def test_long_rows_and_short_results(connection, register):
     register(connection)
     sql = """select count(*) from (select repeat('é ', (n * n % 9000)::int) s from range(3000) t(n))

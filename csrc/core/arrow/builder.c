@@ -54,7 +54,8 @@ static bool grow(Buffer *buffer, size_t extra, double share) {
     const double foreseen = (double)needed / share * 1.0625;
     const size_t least = needed + needed / 16;
     const size_t wanted = foreseen < (double)(SIZE_MAX / 2) ? (size_t)foreseen : least;
-    return buffer_set_capacity(buffer, in_whole_pages(wanted)) || buffer_set_capacity(buffer, least);
+    return buffer_set_capacity(buffer, in_whole_pages(wanted)) ||
+           buffer_set_capacity(buffer, least);
 }
 
 bool builder_make_room(Builder *builder, const Cells *cells, double share) {
@@ -78,7 +79,7 @@ static bool append_validity(Builder *builder, const Cells *cells) {
         if (cells->count - i < 8) flags &= ((uint64_t)1 << 8 * (cells->count - i)) - 1;
         const unsigned nulls = (unsigned)pack_flags(flags) << builder->length % 8;
         bits[i / 8] &= (uint8_t)~nulls;
-        bits[i / 8 + 1] &= (uint8_t) ~(nulls >> 8);
+        bits[i / 8 + 1] &= (uint8_t)~(nulls >> 8);
     }
     builder->null_count += cells->null_count;
     return true;
@@ -129,7 +130,8 @@ static void write_views(Place place, const Cells *cells) {
     for (size_t i = 0, count = cells->count; i < count; i++) {
         const size_t end = ends[i];
         const int32_t location[] = {place.window, (int32_t)(place.start + start)};
-        write_view(place.slots + i * sizeof(ArrowView), (Span){data + start, end - start}, location);
+        write_view(place.slots + i * sizeof(ArrowView), (Span){data + start, end - start},
+                   location);
         start = end;
     }
 }

@@ -21,11 +21,11 @@ typedef struct {
     long references;
     Shape shape;
     bool is_text;
-    Layout layout;       // before any array has had to widen
-    size_t field_count;  // of strings or bytes
-    size_t array_count;  // in each chunk: the fields, and then the list if there is one
-    Buffer names;        // the column's and then each field's, each with a NUL
-    Buffer arrays;       // of SharedArray *, chunk after chunk
+    Layout layout;      // before any array has had to widen
+    size_t field_count; // of strings or bytes
+    size_t array_count; // in each chunk: the fields, and then the list if there is one
+    Buffer names;       // the column's and then each field's, each with a NUL
+    Buffer arrays;      // of SharedArray *, chunk after chunk
 } Column;
 
 Column *column_new(Shape shape, Layout layout, bool is_text, size_t field_count);

@@ -1,8 +1,9 @@
 // Converts an Arrow column on any number of threads, which the caller supplies.
 //
-// The rows are cut into pieces that fit a core's cache. Each thread takes the next piece and converts
-// it into scratch of its own. Threads then claim places in the result in the order of their pieces,
-// and copy side by side. So one array needs no joining, and the first fault is that of one thread.
+// The rows are cut into pieces that fit a core's cache. Each thread takes the next piece and
+// converts it into scratch of its own. Threads then claim places in the result in the order of
+// their pieces, and copy side by side. So one array needs no joining, and the first fault is that
+// of one thread.
 #ifndef URLCODEC_ARROW_JOB_H
 #define URLCODEC_ARROW_JOB_H
 

@@ -100,7 +100,8 @@ static bool read_adjacent_views(const ArrowArray *array, size_t slot, Span *span
     const size_t data_count = (size_t)array->n_buffers - VIEW_BUFFERS_BESIDE_DATA;
     ArrowView first;
     memcpy(&first, views, sizeof first);
-    if (validity_of(array) || (uint32_t)first.buffer >= data_count || first.offset < 0) return false;
+    if (validity_of(array) || (uint32_t)first.buffer >= data_count || first.offset < 0)
+        return false;
     const uint8_t *data = array->buffers[2 + first.buffer];
     const int64_t limit = integer_at('l', array->buffers[2 + data_count], (size_t)first.buffer);
     const size_t most = rows->count;
@@ -109,7 +110,8 @@ static bool read_adjacent_views(const ArrowArray *array, size_t slot, Span *span
     for (; count < most && end - first.offset < BATCH_SIZE; count++) {
         ArrowView view;
         memcpy(&view, views + count * sizeof view, sizeof view);
-        if (view.size <= VIEW_INLINE_SIZE || view.buffer != first.buffer || view.offset != end) break;
+        if (view.size <= VIEW_INLINE_SIZE || view.buffer != first.buffer || view.offset != end)
+            break;
         if (view.size > limit - end) return false;
         spans[count] = (Span){data + end, (size_t)view.size};
         end += view.size;
@@ -179,7 +181,9 @@ bool read_batch(const ColumnType *type, const ArrowArray *array, size_t first, s
     if (type->index_format) return read_dictionary(type, array, slot, spans, rows);
     if (type->layout == LAYOUT_OFFSETS32) return read_offsets('i', array, slot, spans, rows);
     if (type->layout == LAYOUT_OFFSETS64) return read_offsets('l', array, slot, spans, rows);
-    if (type->layout == LAYOUT_VIEWS) return read_adjacent_views(array, slot, spans, rows) || read_views(array, slot, spans, rows);
+    if (type->layout == LAYOUT_VIEWS)
+        return read_adjacent_views(array, slot, spans, rows) ||
+               read_views(array, slot, spans, rows);
     memset(spans, 0, rows->count * sizeof *spans);
     return true;
 }

@@ -52,7 +52,8 @@ INLINE Bits first_lanes(Bits bits, size_t count) { return _bzhi_u64(bits, (unsig
 
 INLINE Vec choose(Mask mask, Vec yes, Vec no) { return _mm512_mask_blend_epi8(mask, no, yes); }
 INLINE Vec choose_above16(Vec v, uint16_t limit, Vec yes, Vec no) {
-    return _mm512_mask_blend_epi16(_mm512_cmpgt_epi16_mask(v, _mm512_set1_epi16((short)limit)), no, yes);
+    return _mm512_mask_blend_epi16(_mm512_cmpgt_epi16_mask(v, _mm512_set1_epi16((short)limit)), no,
+                                   yes);
 }
 INLINE Vec choose_above32(Vec v, uint32_t limit, Vec yes, Vec no) {
     return _mm512_mask_blend_epi32(_mm512_cmpgt_epi32_mask(v, splat32(limit)), no, yes);
@@ -142,13 +143,15 @@ INLINE void store_escaped(uint8_t *dst, Vec first, Vec second, Bits escaped) {
 }
 
 INLINE void write_places(uint32_t *dst, uint64_t bits, unsigned count, uint32_t base) {
-    #define OWN_LANE(i) (i)
+#define OWN_LANE(i) (i)
     static const uint8_t PLACES[] = {EACH64(OWN_LANE, 0)};
     const __m128i first = _mm512_castsi512_si128(pack(load(PLACES), bits));
     // Only eight, as a whole vector would cross a line of the cache each time.
-    const __m256i places = _mm256_add_epi32(_mm256_cvtepu8_epi32(first), _mm256_set1_epi32((int)base));
+    const __m256i places =
+        _mm256_add_epi32(_mm256_cvtepu8_epi32(first), _mm256_set1_epi32((int)base));
     _mm256_storeu_si256((__m256i *)dst, places);
-    if (rarely(count > 8)) write_places_in_turn(dst + 8, _pdep_u64(UINT64_MAX << 8, bits), count - 8, base);
+    if (rarely(count > 8))
+        write_places_in_turn(dst + 8, _pdep_u64(UINT64_MAX << 8, bits), count - 8, base);
 }
 
 const Kernel avx512_kernel = KERNEL_TABLE("avx512");

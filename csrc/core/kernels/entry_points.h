@@ -40,7 +40,7 @@ INLINE void write_places_in_turn(uint32_t *dst, uint64_t bits, unsigned count, u
      .from_utf8 = from_utf8,                                                                       \
      .forecast_escape = forecast_escape,                                                           \
      .forecast_unescape = forecast_unescape,                                                       \
-     .count_byte = count_byte, \
+     .count_byte = count_byte,                                                                     \
      .gather = gather,                                                                             \
      .escape_run = escape_run,                                                                     \
      .unescape_run = unescape_run,                                                                 \

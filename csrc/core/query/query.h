@@ -34,7 +34,8 @@ typedef struct {
 // Lists in `matches` the fields whose decoded names match the task's `names` and not its `keep`.
 bool match_fields(Converter *);
 
-// Gives each name's first value in each row, still escaped: all the rows for one name, then the next.
+// Gives each name's first value in each row, still escaped: all the rows for one name, then the
+// next.
 const Span *find_params(Converter *);
 
 // Gives the pieces that removal leaves of each row, and how many there are up to each row's end.

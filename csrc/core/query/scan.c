@@ -84,7 +84,8 @@ ALWAYS_INLINE Span name_of(FieldNames names, size_t field) {
 
 ALWAYS_INLINE size_t pick_fields(const Converter *converter, const Cells *decoded, Match *matches) {
     const Fields *fields = converter->fields;
-    const FieldNames names = {converter->scanned.text.data, fields->starts, fields->name_ends, decoded};
+    const FieldNames names = {converter->scanned.text.data, fields->starts, fields->name_ends,
+                              decoded};
     const Matcher *wanted = converter->task.names;
     const Matcher *keep = converter->task.keep;
     // The first pass has no branch, as which fields are wanted cannot be predicted.
@@ -111,8 +112,9 @@ bool match_fields(Converter *converter) {
     Match *matches = buffer_reserve(&converter->matches, times(fields->count, sizeof(Match)));
     if (!matches) return fail(&converter->fault, FAULT_NO_MEMORY);
     if (fields->has_coded_names && !decode_names(converter)) return false;
-    const size_t count = fields->has_coded_names ? pick_fields(converter, &converter->decoded_names, matches)
-                                                 : pick_fields(converter, NULL, matches);
+    const size_t count = fields->has_coded_names
+                             ? pick_fields(converter, &converter->decoded_names, matches)
+                             : pick_fields(converter, NULL, matches);
     converter->matches.size = count * sizeof(Match);
     return true;
 }

@@ -63,7 +63,8 @@ static PyObject *unquote_runs(const Quoting *quoting, PyObject *text) {
 
 PyObject *unquote_by_codec(const Quoting *quoting, PyObject *text) {
     if (has_character(text, '%'))
-        return PyUnicode_IS_ASCII(text) ? unquote_ascii(quoting, text) : unquote_runs(quoting, text);
+        return PyUnicode_IS_ASCII(text) ? unquote_ascii(quoting, text)
+                                        : unquote_runs(quoting, text);
     if (quoting->coding.rules.space == ' ') return Py_NewRef(text);
     return PyObject_CallMethod(text, "replace", "ss", "+", " ");
 }

@@ -166,7 +166,8 @@ static PyObject *try_parse(State *state, bool as_dict, FASTCALL_PARAMETERS) {
         return NULL;
     const Source query = plain_source(given[QS]);
     parser.is_text = !PyBytes_CheckExact(given[QS]);
-    parser.is_ascii = parser.is_text ? !query.width : state->kernel->is_ascii(query.data, query.length);
+    parser.is_ascii =
+        parser.is_text ? !query.width : state->kernel->is_ascii(query.data, query.length);
     const bool goes_through_text = !parser.is_text && !parses_bytes_as_bytes();
     if (goes_through_text && !parser.is_ascii) return NULL;
     if (has_too_many_fields(&query, parser.separator, given[MAX_FIELDS])) return NULL;

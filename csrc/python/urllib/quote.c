@@ -23,7 +23,8 @@ ALWAYS_INLINE PyObject *try_quote(const State *state, Held function, FASTCALL_PA
     PyObject *string = given[STRING];
     if (!from_bytes && (is_plain_text(string) || acts_as_plain_text(state, string, NAME_encode)))
         return PyUnicode_GET_LENGTH(string) ? quote_text(&quoting, string) : Py_NewRef(string);
-    if (!is_plain_bytes(string) || is_given(given[ENCODING]) || is_given(given[ERRORS])) return NULL;
+    if (!is_plain_bytes(string) || is_given(given[ENCODING]) || is_given(given[ERRORS]))
+        return NULL;
     return quote_buffer(&quoting, string);
 }
 
@@ -45,13 +46,14 @@ ALWAYS_INLINE PyObject *unquote_text(const Quoting *quoting, PyObject *text) {
     return result || PyErr_Occurred() ? result : unquote_by_codec(quoting, text);
 }
 
-// unquote_plus first calls replace(), which makes a plain str. unquote gives the object itself if it
-// has no '%', and otherwise slices it.
+// unquote_plus first calls replace(), which makes a plain str. unquote gives the object itself if
+// it has no '%', and otherwise slices it.
 static PyObject *unquote_subclass(const State *state, const Quoting *quoting, PyObject *text) {
     const bool plus = quoting->coding.rules.space == '+';
     if (!acts_as_plain_text(state, text, plus ? NAME_replace : NAME_encode)) return NULL;
     if (!plus && !has_character(text, '%')) return Py_NewRef(text);
-    if (!plus && Py_TYPE(text)->tp_as_mapping->mp_subscript != PyUnicode_Type.tp_as_mapping->mp_subscript)
+    if (!plus &&
+        Py_TYPE(text)->tp_as_mapping->mp_subscript != PyUnicode_Type.tp_as_mapping->mp_subscript)
         return NULL;
     PyObject *plain = PyUnicode_FromObject(text);
     PyObject *result = plain ? unquote_text(quoting, plain) : NULL;
@@ -75,7 +77,8 @@ ALWAYS_INLINE PyObject *try_unquote(const State *state, Held function, FASTCALL_
     return unquote_bytes(&quoting, string);
 }
 
-static PyObject *try_unquote_to_bytes(const State *state, Held Py_UNUSED(function), FASTCALL_PARAMETERS) {
+static PyObject *try_unquote_to_bytes(const State *state, Held Py_UNUSED(function),
+                                      FASTCALL_PARAMETERS) {
     static const Name NAMES[] = {NAME_string};
     PyObject *string = NULL;
     Quoting quoting;

@@ -1,6 +1,7 @@
 // urlcodec.parse: urlencode. It reads the query through the same protocols as urllib and in the
-// same order, so that odd containers, and ones that change on the way, behave alike. Users' code runs
-// meanwhile and may call it again, so its frames are small and its result is built on the heap.
+// same order, so that odd containers, and ones that change on the way, behave alike. Users' code
+// runs meanwhile and may call it again, so its frames are small and its result is built on the
+// heap.
 #include "urllib.h"
 
 enum { QUERY, DOSEQ, SAFE, ENCODING, ERRORS, QUOTE_VIA, COUNT };
@@ -64,9 +65,9 @@ static bool write_short(Writer *writer, const Source *source, char ending) {
 
 // Writes a str or bytes, quoted, and then `ending`.
 static bool write_quoted(Writer *writer, PyObject *value, bool is_bytes, char ending) {
-    const bool is_readable = is_bytes ? PyBytes_CheckExact(value)
-                                      : is_plain_text(value) ||
-                                            acts_as_plain_text(writer->state, value, NAME_encode);
+    const bool is_readable =
+        is_bytes ? PyBytes_CheckExact(value)
+                 : is_plain_text(value) || acts_as_plain_text(writer->state, value, NAME_encode);
     if (is_readable && (is_bytes || !writer->quoting.charset)) {
         const Source source = plain_source(value);
         if (source.length <= SHORT_SIZE && write_short(writer, &source, ending)) return true;

@@ -36,9 +36,9 @@ bool acts_as_plain_text(const State *state, PyObject *object, Name method) {
     // Asking the object covers its own __dict__ too.
     PyObject *bound = PyObject_GetAttr(object, state->names[method]);
     PyObject *plain = PyObject_GetAttr((PyObject *)&PyUnicode_Type, state->names[method]);
-    const bool same = bound && plain && PyCFunction_Check(bound) &&
-                      PyCFunction_GET_SELF(bound) == object &&
-                      PyCFunction_GET_FUNCTION(bound) == ((PyMethodDescrObject *)plain)->d_method->ml_meth;
+    const bool same =
+        bound && plain && PyCFunction_Check(bound) && PyCFunction_GET_SELF(bound) == object &&
+        PyCFunction_GET_FUNCTION(bound) == ((PyMethodDescrObject *)plain)->d_method->ml_meth;
     Py_XDECREF(bound);
     Py_XDECREF(plain);
     PyErr_Clear(); // urllib meets the same error, if it gets that far
@@ -52,9 +52,9 @@ static PyObject *bind_urllib(PyObject *module, PyObject *args) {
         Held held;
     } FUNCTIONS[] = {
 #define FUNCTION(name) {#name, HELD_##name}
-        FUNCTION(quote), FUNCTION(quote_plus), FUNCTION(quote_from_bytes),
-        FUNCTION(unquote), FUNCTION(unquote_plus), FUNCTION(unquote_to_bytes),
-        FUNCTION(urlencode), FUNCTION(parse_qsl), FUNCTION(parse_qs),
+        FUNCTION(quote),     FUNCTION(quote_plus),   FUNCTION(quote_from_bytes),
+        FUNCTION(unquote),   FUNCTION(unquote_plus), FUNCTION(unquote_to_bytes),
+        FUNCTION(urlencode), FUNCTION(parse_qsl),    FUNCTION(parse_qs),
     };
     State *state = state_of(module);
     PyObject *originals;

@@ -72,9 +72,11 @@ bool read_charset(Quoting *quoting, PyObject *encoding, PyObject *errors);
 
 ALWAYS_INLINE bool read_quoting(const State *state, bool plus, PyObject *safe, PyObject *encoding,
                                 PyObject *errors, Quoting *quoting) {
-    *quoting = (Quoting){.coding = {.kernel = state->kernel,
-                                    .rules = {.safe = plus ? state->unreserved_or_space : state->unreserved, .space = plus ? '+' : ' '},
-                                    .encodes = true}};
+    *quoting = (Quoting){
+        .coding = {.kernel = state->kernel,
+                   .rules = {.safe = plus ? state->unreserved_or_space : state->unreserved,
+                             .space = plus ? '+' : ' '},
+                   .encodes = true}};
     Span more = {NULL, 0};
     if (safe && !read_ascii(safe, &more)) return false;
     set_add_all(&quoting->coding.rules.safe, more);

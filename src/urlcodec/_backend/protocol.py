@@ -1,7 +1,7 @@
 """What the rest of the package may ask of a backend. Only type checkers need this module."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Protocol, TypeAlias, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 from .._columns.capsules import ArrowStream
 from .._recipe import Recipe
@@ -43,16 +43,16 @@ class Plan(Protocol):
 
 
 class Codec:
-    """The base of URLEncoder. It may stand in for any of Encoder's public methods, to be quicker."""
+    """The base of URLEncoder. To be quicker, it may stand in for Encoder's public methods."""
 
     __slots__ = ()
 
     def _configure(self, *, encoding: Plan, decoding: Plan, direct: bool) -> None:
         """`direct` says that no method is overridden. A second call is a TypeError."""
 
-    def _encode(self, src: Value, /) -> Result: ...
+    def _encode(self, src: Any, /) -> Result: ...
 
-    def _decode(self, src: Value, /) -> Result: ...
+    def _decode(self, src: Any, /) -> Result: ...
 
 
 class ArrowColumn(Protocol[Column_co]):

@@ -107,7 +107,7 @@ def charset_named(name: str) -> Charset:
 
 
 def spell_name(name: Value, encoding: str, is_text: bool) -> bytes | None:
-    """A name as it is in a decoded field of text, which is UTF-8, or of bytes. None if none has it."""
+    """A name as it is in a decoded field of bytes, or of text as UTF-8. None if it cannot be."""
     charset = charset_named(encoding)
     if isinstance(name, bytes) and not is_text:
         return name

@@ -26,9 +26,7 @@ def convert(task: Task, values: NDArray[Any]) -> NDArray[Any]:
         return object_array(rows).reshape(values.shape)
     if isinstance(values, np.ma.MaskedArray):
         return _masked(task, rows, values)
-    return _ARRAY_MAKERS.get(values.dtype.kind, _objects)(task, rows, values.dtype).reshape(
-        values.shape
-    )
+    return _array_like(task, rows, values.dtype).reshape(values.shape)
 
 
 def read_rows(values: NDArray[Any]) -> list[object]:
@@ -51,18 +49,20 @@ def _masked(task: Task, rows: list[Result], values: np.ma.MaskedArray[Any, Any])
     mask = np.fromiter((row is None for row in rows), dtype=bool, count=len(rows))
     kind = values.dtype.kind
     fill_value = values.fill_value if kind in "OUST" else None
-    if kind in _ARRAY_MAKERS:
+    if kind in "UST":
         blank = b"" if kind == "S" else ""
         rows = [blank if row is None else row for row in rows]
-    data = _ARRAY_MAKERS.get(kind, _objects)(task, rows, values.dtype)
+    data = _array_like(task, rows, values.dtype)
     if kind in "US":
         data = data.astype(np.promote_types(data.dtype, np.asarray(fill_value).dtype), copy=False)
     result = np.ma.array(data, mask=mask, fill_value=fill_value, hard_mask=values.hardmask)
     return result.reshape(values.shape)
 
 
-def _objects(task: Task, rows: list[Result], dtype: np.dtype[Any]) -> NDArray[Any]:
-    return object_array(rows)
+def _array_like(task: Task, rows: list[Result], dtype: np.dtype[Any]) -> NDArray[Any]:
+    if dtype.kind in "US":
+        return _fixed_width(task, rows, dtype)
+    return _variable_width(task, rows, dtype) if dtype.kind == "T" else object_array(rows)
 
 
 def _fixed_width(task: Task, rows: list[Result], dtype: np.dtype[Any]) -> NDArray[Any]:
@@ -105,6 +105,3 @@ def _refuse_surrogates(rows: list[Result]) -> None:
             except UnicodeEncodeError as error:
                 place_error(error, row=row)
                 raise
-
-
-_ARRAY_MAKERS = {"U": _fixed_width, "S": _fixed_width, "T": _variable_width}

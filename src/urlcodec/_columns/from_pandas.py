@@ -78,8 +78,8 @@ def _as_text_if_all_null(values: Array) -> Array:
 
         return pd.arrays.ArrowExtensionArray(pa.nulls(len(values), pa.string()))
     is_nullable = values.dtype.na_value is pd.NA
-    dtype = pd.StringDtype() if is_nullable else pd.Series([""]).dtype
-    return pd.array([None] * len(values), dtype=dtype)
+    dtype: Any = pd.StringDtype() if is_nullable else pd.Series([""]).dtype
+    return pd.array(np.full(len(values), None), dtype=dtype)
 
 
 def _convert_arrow(task: Task, values: Array) -> list[Array]:
@@ -125,7 +125,8 @@ def _merge(categories: Array) -> tuple[Array, pd.Index[Any]]:
     """Each category's new code, and the distinct categories."""
     index = pd.Index(categories, dtype=categories.dtype)
     if isinstance(categories, pd.arrays.ArrowExtensionArray):
-        return index.factorize()
+        new_codes, merged = index.factorize()
+        return new_codes, pd.Index(merged)
     # pandas' own table of Python strings may end each at its first NUL.
     code_of: dict[object, int] = {}
     codes = [

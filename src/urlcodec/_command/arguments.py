@@ -1,4 +1,4 @@
-"""From the command line to a request. Bad usage, which includes a flag that would do nothing, exits."""
+"""From the command line to a request. A flag that would do nothing is bad usage."""
 
 from __future__ import annotations
 
@@ -49,7 +49,8 @@ def _take_leftovers(args: Namespace, rest: list[str]) -> None:
     end = rest.index("--") if "--" in rest else len(rest)
     if unknown := [word for word in rest[:end] if word.startswith("-")]:
         raise ValueError(
-            f"{args.command} has no flag {unknown[0]}; put -- before a value that starts with a dash"
+            f"{args.command} has no flag {unknown[0]}; "
+            "put -- before a value that starts with a dash"
         )
     args.values = [*args.values]
     args.more_names = _take_names(args, "more_names")

@@ -50,8 +50,8 @@ class RawBytes:
         recipe = request.task.recipe
         self._is_text = request.is_text
         self._encoding = request.input_encoding.removesuffix("-sig")
-        # Under surrogateescape, decoding makes such surrogates too, and the two could not be told apart.
         self._encodes_them = recipe.operation == "encode" and recipe.options.errors != "strict"
+        # Under surrogateescape, decoding makes such surrogates too, and they would be confused.
         self._are_refused = recipe.options.errors in ("strict", "surrogateescape")
         self._first_place = ""
         self.count = 0

@@ -39,7 +39,7 @@ def read_source(source: str, request: Request, output: Output) -> Iterator[bytes
 
 
 def text_decoder(request: Request) -> codecs.IncrementalDecoder:
-    """Reads chunks as text in which a lone surrogate is a raw byte, or with a character for each byte."""
+    """In its text a lone surrogate is a raw byte. Under --bytes, each character is a byte."""
     if not request.is_text:
         return codecs.getincrementaldecoder("latin-1")()
     errors = "surrogateescape" if request.reads_utf8 else "surrogatepass"

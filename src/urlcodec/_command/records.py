@@ -1,4 +1,4 @@
-"""Input as CSV. Each record is written as it was read, quotes included, but for the chosen fields."""
+"""Input as CSV. But for the chosen fields, each record is written just as it was read."""
 
 import csv
 import sys

@@ -38,7 +38,8 @@ def find_originals() -> Functions:
         from importlib.util import module_from_spec
 
         spec = urllib.parse.__spec__
-        assert spec and spec.loader
+        if not (spec and spec.loader):
+            raise ImportError("urllib.parse has been altered, and cannot be loaded afresh")
         private_copy = module_from_spec(spec)
         spec.loader.exec_module(private_copy)
         found.update((name, getattr(private_copy, name)) for name in replaced)

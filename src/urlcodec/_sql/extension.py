@@ -14,6 +14,10 @@ from .functions import SqlFunction
 _API_VERSION = "v1.2.0"
 _FOOTER_VERSION = "4"
 
+# A list of patterns, in the form that csrc/duckdb/functions.c reads.
+_JOINED_NAMES = """case when names is not null then coalesce(array_to_string(
+    [strlen(pattern_) || ':' || pattern_ for pattern_ in names::varchar[]], ''), '') end"""
+
 # For each platform, a private folder that lasts as long as the process.
 _folders: dict[str, tempfile.TemporaryDirectory[str]] = {}
 
@@ -53,10 +57,12 @@ def _extension_file(library: Path, platform: str) -> Path:
     return path
 
 
-def native_call(function: SqlFunction, settings: Mapping[str, object], arguments: str) -> str:
+def native_call(function: SqlFunction, settings: Mapping[str, object]) -> str:
     """SQL that calls the extension. csrc/duckdb/settings.c reads its first argument."""
     entries = {**settings, **_wordings(function)}
     constant = b"".join(_entry(name, value) for name, value in entries.items())
+    is_removal = function.recipe.operation == "remove"
+    arguments = f"url, {_JOINED_NAMES}" if is_removal else function.parameters
     return f"urlcodec_{function.recipe.operation}(unhex('{constant.hex()}'), {arguments})"
 
 

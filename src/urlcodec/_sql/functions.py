@@ -18,6 +18,10 @@ class SqlFunction(NamedTuple):
     def takes_names(self) -> bool:
         return self.recipe.operation in ("param", "remove")
 
+    @property
+    def parameters(self) -> str:
+        return "url, names" if self.takes_names else "url"
+
 
 def sql_functions(prefix: str, bare_query: bool, options: SqlArguments) -> list[SqlFunction]:
     if not isinstance(prefix, str):

@@ -1,6 +1,7 @@
 """A SQL function from pyarrow columns to a pyarrow column, for any engine."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import pyarrow as pa
 
@@ -55,13 +56,13 @@ def _convert_row_by_row(task: Task, urls: pa.Array, names: pa.Array) -> pa.Array
     return pa.array(results, urls.type)
 
 
-def _as_list(column: pa.Array) -> list[object]:
+def _as_list(column: pa.Array) -> list[Any]:
     """By way of NumPy, which is many times quicker than to_pylist."""
     return list(column.to_numpy(zero_copy_only=False).tolist())
 
 
-def _as_names(given: object) -> Names:
-    return given if isinstance(given, str) else tuple(name for name in given if name is not None)  # type: ignore[attr-defined]
+def _as_names(given: str | Iterable[str | None]) -> Names:
+    return given if isinstance(given, str) else tuple(name for name in given if name is not None)
 
 
 def _one_array(column: Column) -> pa.Array:

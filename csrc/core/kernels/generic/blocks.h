@@ -7,7 +7,8 @@
 ENTRY_POINT size_t count_byte(const uint8_t *src, size_t size, uint8_t byte) {
     size_t count = 0;
     size_t at = 0;
-    for (; size - at >= BLOCK_SIZE; at += BLOCK_SIZE) count += count_ones(block_equal(src + at, byte));
+    for (; size - at >= BLOCK_SIZE; at += BLOCK_SIZE)
+        count += count_ones(block_equal(src + at, byte));
     for (; at < size; at++) count += src[at] == byte;
     return count;
 }

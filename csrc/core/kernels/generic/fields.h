@@ -120,7 +120,8 @@ INLINE void assign_rows(size_t row_count, Fields *fields) {
     for (size_t row = 0; row < row_count; row++) {
         const size_t end = fields->row_ends[row];
         const FieldBlock *block = &blocks[end / BLOCK_SIZE];
-        size_t last = block->fields_before + count_ones(block->marks[FIELD_STARTS] & (bit_at(end) - 1));
+        size_t last =
+            block->fields_before + count_ones(block->marks[FIELD_STARTS] & (bit_at(end) - 1));
         fields->row_ends[row] = (uint32_t)last;
         memset(rows + first, (int)row, AT_ONCE);
         if (rarely(last - first > AT_ONCE)) memset(rows + first, (int)row, last - first);

@@ -1,1 +1,1 @@
-"""The pure-Python fallback: the one deliberate twin of csrc/, and the plainest statement of the rules."""
+"""The fallback: the one deliberate twin of csrc/, and the plainest statement of the rules."""

@@ -1,8 +1,9 @@
 """The fallback's base of URLEncoder."""
 
+from collections.abc import Callable
 from typing import Any
 
-from ..._types import Result, Value
+from ..._types import Result
 from .plan import PurePlan
 
 
@@ -14,8 +15,8 @@ class Codec:
     def _configure(self, *, encoding: PurePlan, decoding: PurePlan, direct: bool) -> None:
         if hasattr(self, "_encode_value"):
             raise TypeError("a URLEncoder cannot be changed")
-        self._encode_value = encoding.values.encode
-        self._decode_value = decoding.values.decode
+        self._encode_value: Callable[[Any], Result] = encoding.values.encode
+        self._decode_value: Callable[[Any], Result] = decoding.values.decode
 
     def encode(self, src: Any, offset: Any = 0, length: Any = None, dst: Any = None) -> Result:
         """Percent-encode `length` items of `src` from `offset` on; see Encoder.encode."""
@@ -29,12 +30,12 @@ class Codec:
             return self._decode(src)
         return super().decode(src, offset, length, dst)  # type: ignore[misc]
 
-    def _encode(self, src: Value, /) -> Result:
+    def _encode(self, src: Any, /) -> Result:
         if type(src) is str or type(src) is bytes:
             return self._encode_value(src)
         return super().encode(src)  # type: ignore[misc]
 
-    def _decode(self, src: Value, /) -> Result:
+    def _decode(self, src: Any, /) -> Result:
         if type(src) is str or type(src) is bytes:
             return self._decode_value(src)
         return super().decode(src)  # type: ignore[misc]

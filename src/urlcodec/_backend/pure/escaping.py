@@ -51,7 +51,7 @@ class Escaper:
         return a2b_qp(data.replace(b"=", b"=3D").replace(b"%", b"="))
 
     def _spell(self, data: bytes) -> str:
-        return charmap_decode(data, "strict", self._written_as)[0]  # type: ignore[arg-type]
+        return charmap_decode(data, "strict", self._written_as)[0]
 
     def _keep(self, escape: bytes) -> str:
         return self._normal_form[int(escape[1:], 16)] if self._normal_form else escape.decode()

@@ -1,4 +1,4 @@
-"""One line of the command's input: the twin of csrc/core/lines/. docs/command.md gives the rules."""
+"""One line for the command: the twin of csrc/core/lines/. docs/command.md gives the rules."""
 
 import re
 from collections.abc import Callable, Iterator

@@ -32,7 +32,7 @@ class Queries:
         wanted = as_tuple(names)
         match = self._matcher(wanted, url)
         places: dict[int, tuple[int, AnyStr]] = {}
-        for start, name, value_start, value in self._fields(url):
+        for _, name, value_start, value in self._fields(url):
             index = match(name)
             if index is not None:
                 places.setdefault(index, (value_start, value))

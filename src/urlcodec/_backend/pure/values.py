@@ -1,4 +1,4 @@
-"""One value: the twin of csrc/core/text.c, and the fallback's one place that routes a character set."""
+"""One value: the twin of csrc/core/text.c, and where the fallback routes a character set."""
 
 from typing import AnyStr
 

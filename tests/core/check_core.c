@@ -1,12 +1,13 @@
-// check_kernels ROUNDS KERNEL...: fails unless exactly those kernels are usable, and they agree on
+// check_core ROUNDS KERNEL...: fails unless exactly those kernels are usable, and they agree on
 // seeded inputs of every length up to four vectors, and on longer ones. It needs no Python, so it
 // runs in emulators.
-#include "compare.h"
+#include "compare_columns.h"
+#include "compare_kernels.h"
 
 // Each input draws on one stretch of these, so that some are valid and some are of one kind.
 // clang-format off
 static const char *const ATOMS[] = {
-    "?", "&", "=", "#", "&ab=", "&a", "%61", "a", "bcdefgh", " ", "+", "%2F", "%2f", "%C3%A9",
+    "\n", "\"GET ", "?", "&", "=", "#", "&ab=", "&a", "%61", "a", "bcdefgh", " ", "+", "%2F", "%2f", "%C3%A9",
     "%E2%82%AC", "%F0%9F%98%80", "%", "%4", "%g0", "%80", "%ED%A0", "/", "z", "\xC2\x80", "\xC3\xBF",
     "\xC4\x80", "\xDF\xBF", "\xE0\xA0\x80", "\xED\x9F\xBF", "\xEF\xBF\xBF", "\xF0\x90\x80\x80",
     "\xF4\x8F\xBF\xBF", "\xC1\xBF", "\xE0\x9F\xBF", "\xED\xA0\x80", "\xF0\x8F\xBF\xBF",
@@ -47,7 +48,10 @@ int main(int argc, char **argv) {
         printf("%s ", kernels[i]->name);
         as_expected = as_expected && strcmp(kernels[i]->name, argv[2 + i]) == 0;
     }
-    if (!as_expected) return puts("are not the kernels expected"), 1;
+    if (!as_expected) {
+        puts("are not the kernels expected");
+        return 1;
+    }
 
     int inputs = 0;
     uint8_t data[INPUT_MAX];
@@ -55,6 +59,7 @@ int main(int argc, char **argv) {
         for (size_t size = 0; size <= LONGEST; size++, inputs++) {
             fill(data, size);
             compare_kernels((uint8_t)below(256), (uint8_t)below(256), data, size);
+            compare_columns((uint32_t)below(1u << 30), data, size);
         }
         for (int i = 0; i < DENSE_INPUTS; i++, inputs++) {
             size_t size = INPUT_MAX - below(INPUT_MAX / 2);
