@@ -2,9 +2,16 @@
 
 import pytest
 
+import urlcodec
+
 
 def pytest_addoption(parser):
     parser.addoption("--scale", type=float, default=1.0, help="shrinks the largest inputs")
+
+
+@pytest.fixture(autouse=True)
+def default_threads():
+    urlcodec.set_threads(None)
 
 
 @pytest.fixture

@@ -52,7 +52,8 @@ def link(rng):
 
 def log_line(rng):
     size = rng.randrange(10**5)
-    return f'192.0.2.{size % 255} - - [01/Jan/2027:00:00:00 +0000] "GET /?{query(rng)}" 200 {size}'
+    request = f"GET /?{query(rng)} HTTP/1.1"
+    return f'192.0.2.{size % 255} - - [01/Jan/2027:00:00:00 +0000] "{request}" 200 {size}'
 
 
 @cache

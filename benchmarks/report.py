@@ -18,10 +18,11 @@ import urlcodec
 HERE = Path(__file__).parent
 PAGE, CHART = HERE.parent / "docs/performance.md", HERE.parent / "docs/speed.png"
 MARKER = "<!-- benchmarks/report.py writes everything below -->\n"
-SECTIONS = ["values", "parse", "frameworks", "columns", "scaling", "streams", "options"]
-CHARTED = {"values": "#1f77b4", "parse": "#2ca02c", "columns": "#ff7f0e"}
+SECTIONS = ["values", "parse", "frameworks", "columns", "queries", "duckdb"]
+SECTIONS += ["scaling", "streams", "options"]
+CHARTED = {"values": "#1f77b4", "parse": "#2ca02c", "columns": "#ff7f0e", "queries": "#9467bd"}
 PACKAGES = ["pyurlc", "yarl", "fast-query-parsers", "upa-url", "duckdb", "chdb"]
-PACKAGES += ["pyarrow", "polars", "pandas", "django", "werkzeug"]
+PACKAGES += ["pyarrow", "polars", "pandas", "flask", "django", "fastapi"]
 PASSES = 2  # far apart in time, so that one noisy stretch cannot decide a row
 
 
@@ -104,10 +105,10 @@ def setting(cpu):
 
 
 def draw(sections):
-    figure, axes = plt.subplots(figsize=(8, 9), layout="constrained")
+    figure, axes = plt.subplots(figsize=(8, 11), layout="constrained")
     for section, colour in CHARTED.items():
         # A row that has only urllib beside it would flatter the chart.
-        rows = {name: row for name, row in sections[section].items() if len(row.seconds) > 2}
+        rows = {name: row for name, row in sections[section].items() if row.rival != "urllib"}
         ratios = [row.speed_against(row.rival) for row in rows.values()]
         bars = axes.barh(list(rows), ratios, color=colour, label=title(section))
         labels = [f"{r:.1f}x {row.rival}" for r, row in zip(ratios, rows.values(), strict=True)]

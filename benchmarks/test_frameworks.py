@@ -1,54 +1,44 @@
-"""A request with 20 query fields, through a framework's WSGI application"""
+"""A whole request, with urlcodec.parse.install() and without"""
 
-import io
 import random
-import sys
-import urllib.parse
+from urllib.parse import urlencode
 
+import applications
 import inputs
 import pytest
 from contenders import loop
 
 import urlcodec.parse
 
-urlpatterns = []  # Django's routes
+
+def form(rng):
+    return urlencode([(f"field{number}", inputs.field(rng)) for number in range(20)]).encode()
 
 
-def django_application(parse, monkeypatch):
-    django = pytest.importorskip("django")
-    from django import conf, http, urls
-    from django.core.wsgi import get_wsgi_application
-
-    if not conf.settings.configured:
-        conf.settings.configure(ROOT_URLCONF=sys.modules[__name__], ALLOWED_HOSTS=["localhost"])
-        urlpatterns.append(
-            urls.path("", lambda request: http.HttpResponse(request.GET.urlencode()))
-        )
-    monkeypatch.setattr(django.http.request, "parse_qsl", parse.parse_qsl)
-    monkeypatch.setattr(django.http.request, "urlencode", parse.urlencode)
-    return get_wsgi_application()
-
-
-def werkzeug_application(parse, monkeypatch):
-    wrappers = pytest.importorskip("werkzeug.wrappers")
-    monkeypatch.setattr("werkzeug.sansio.request.parse_qsl", parse.parse_qsl)
-    return wrappers.Request.application(
-        lambda request: wrappers.Response(parse.urlencode(list(request.args.items(multi=True))))
-    )
+# The method, the path, the query and the body.
+REQUESTS = {
+    "a query of 3 fields": lambda rng: (
+        "GET",
+        "/query",
+        f"q={inputs.word(rng)}+x&page=2&sort=new",
+        b"",
+    ),
+    "a form of 20 fields": lambda rng: ("POST", "/form", "", form(rng)),
+    "a page of 50 links": lambda rng: ("GET", "/links", "", b""),
+}
 
 
 @pytest.mark.parametrize("contender", ["urlcodec", "urllib"])
-@pytest.mark.parametrize(
-    ("name", "make"), [("Django", django_application), ("Werkzeug", werkzeug_application)]
-)
-def test_request(measure, monkeypatch, name, make, contender):
-    """The view reads the query and writes it back, as for a link to the next page."""
-    application = make(urlcodec.parse if contender == "urlcodec" else urllib.parse, monkeypatch)
-    rng = random.Random(0)
-    queries = [inputs.query(rng, 20) for _ in range(100)]
-    base = {"REQUEST_METHOD": "GET", "PATH_INFO": "/", "SERVER_NAME": "localhost"}
-    base |= {"SERVER_PORT": "80", "wsgi.url_scheme": "http", "wsgi.input": io.BytesIO()}
-    call = "b''.join(application({**base, 'QUERY_STRING': x}, lambda *_: None))"
-    job = loop(call, queries, application=application, base=base)
-    body = measure(name, contender, job, per=len(queries), unit="request")
-    assert sorted(body.decode().split("&")) == sorted(queries[-1].split("&"))
+@pytest.mark.parametrize("kind", REQUESTS)
+@pytest.mark.parametrize("framework", ["Flask", "Django", "FastAPI"])
+def test_request(measure, request, framework, kind, contender):
+    send, rng = getattr(applications, framework.lower())(), random.Random(0)
+    requests = [REQUESTS[kind](rng) for _ in range(30)]
+    expected = send(*requests[-1])
+    if contender == "urlcodec":
+        request.addfinalizer(urlcodec.parse.uninstall)
+        urlcodec.parse.install()
+    job = loop("send(*x)", requests, send=send)
+    body = measure(f"{framework}: {kind}", contender, job, per=len(requests), unit="request")
+    assert body == expected
+    assert body in (b"3", b"20") or body.count(b"Caf%C3%A9") >= 50

@@ -1,4 +1,7 @@
-"""Options and call forms, against the default call"""
+"""Options and call forms that have a cost"""
+
+import contextlib
+import urllib.parse
 
 import inputs
 import pytest
@@ -16,39 +19,44 @@ class Sink:
     write = len
 
 
-# The expression, and the encoder `e` in it.
+# The expression, the encoder `e` in it, and whether it is given long Russian text or URLs.
 VARIANTS = {
-    "FORM.encode": ("e.encode(x)", urlcodec.FORM),
-    "PATH.decode": ("e.decode(x)", urlcodec.PATH),
-    "encode, keep_escapes": ("e.encode(x)", URLEncoder(keep_escapes=True)),
-    "decode, errors=keep": ("e.decode(x)", URLEncoder(errors="keep")),
-    "encode, Shift-JIS": ("e.encode(x)", URLEncoder(encoding="shift_jis")),
-    "encode, subclass": ("e.encode(x)", Subclass()),
-    "encode, range": ("e.encode(x, 1)", urlcodec.COMPONENT),
-    "encode, writer": ("e.encode(x, dst=sink)", urlcodec.COMPONENT),
-    "decode, shortcut with an option": ("e.decode(x, errors='keep')", urlcodec),
+    "encode a URL, subclass": ("e.encode(x)", Subclass(), False),
+    "encode a URL, writer": ("e.encode(x, dst=sink)", urlcodec.COMPONENT, False),
+    "encode a URL, normalize": ("e.encode(x)", URLEncoder(normalize=True), False),
+    "encode 64 K Russian, cp1251": ("e.encode(x)", URLEncoder(encoding="cp1251"), True),
+    "decode 64 K Russian, cp1251": ("e.decode(x)", URLEncoder(encoding="cp1251"), True),
+    "decode 64 K Russian, Shift-JIS": ("e.decode(x)", URLEncoder(encoding="shift_jis"), True),
+    "decode 64 K Russian, ISO-2022-JP": ("e.decode(x)", URLEncoder(encoding="iso2022_jp"), True),
 }
 
 
 @pytest.mark.parametrize("contender", ["urlcodec", "default call"])
 @pytest.mark.parametrize("variant", VARIANTS)
-@pytest.mark.parametrize("size", ["a URL", "64 K Russian"])
-def test_option(measure, size, variant, contender):
-    values = inputs.many(inputs.url) if size == "a URL" else [inputs.text("russian", 65_536)]
-    call, encoder = VARIANTS[variant]
+def test_option(measure, variant, contender):
+    call, encoder, is_long = VARIANTS[variant]
+    values = [inputs.text("russian", 65_536)] if is_long else inputs.many(inputs.url)
     operation = "decode" if "decode" in call else "encode"
     if contender != "urlcodec":
-        call, encoder = f"e.{operation}(x)", urlcodec if encoder is urlcodec else urlcodec.COMPONENT
-    job = loop(
-        call, inputs.encoded(values) if operation == "decode" else values, e=encoder, sink=Sink()
-    )
-    assert measure(f"{variant}: {size}", contender, job, per=len(values))
+        call, encoder = f"e.{operation}(x)", urlcodec.COMPONENT
+    given = encoder.encode_many(values) if operation == "decode" else values
+    assert measure(variant, contender, loop(call, given, e=encoder, sink=Sink()), per=len(values))
 
 
-@pytest.mark.parametrize("contender", ["urlcodec", "1 MB, ten times"])
-@pytest.mark.parametrize("errors", ["keep", "replace", "surrogateescape", "backslashreplace"])
+@pytest.mark.parametrize("contender", ["urlcodec", "urllib"])
+def test_strict_error(measure, contender):
+    decode = urlcodec.decode if contender == "urlcodec" else urllib.parse.unquote
+
+    def job():
+        with contextlib.suppress(ValueError):
+            return decode("caf%E9", errors="strict")
+
+    assert measure("raise and catch a strict error", contender, job, unit="error") is None
+
+
+@pytest.mark.parametrize("contender", ["urlcodec", "urllib"])
+@pytest.mark.parametrize("errors", ["replace", "surrogateescape"])
 def test_nothing_but_bad_escapes(measure, scaled, errors, contender):
-    pieces = 1 if contender == "urlcodec" else 10
-    values = ["%FF%%E2%82" * (scaled(1_000_000) // pieces)] * pieces
-    job = loop("e.decode(x)", values, e=URLEncoder(errors=errors))
-    assert measure(f"decode 10 MB of bad escapes, {errors}", contender, job, rounds=2)
+    decode = urlcodec.decode if contender == "urlcodec" else urllib.parse.unquote
+    job = loop("f(x, errors=errors)", ["%FF%%E2%82" * scaled(100_000)], f=decode, errors=errors)
+    assert measure(f"decode 1 MB of bad escapes, {errors}", contender, job, rounds=3)

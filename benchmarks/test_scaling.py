@@ -1,8 +1,8 @@
-"""Decoding columns of URLs at other sizes and with bad rows, against a clean million"""
+"""Decoding other columns on one core, against a clean pyarrow column of URLs"""
 
 import random
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from urllib.parse import quote
 
 import inputs
 import pytest
@@ -10,57 +10,56 @@ from contenders import loop
 
 import urlcodec
 
+np = pytest.importorskip("numpy")
 pa = pytest.importorskip("pyarrow")
 pd = pytest.importorskip("pandas")
-
-contenders = pytest.mark.parametrize("contender", ["urlcodec", "clean million"])
+pl = pytest.importorskip("polars")
 
 
 @cache
-def column(count, fault=""):
-    rng, rows = random.Random(0), inputs.rows(inputs.encoded(inputs.many(inputs.url)), count)
-    return pa.array([row + fault if rng.random() < 0.01 else row for row in rows])
+def urls(count):
+    return inputs.rows(inputs.encoded(inputs.many(inputs.url)), count)
 
 
-@pytest.fixture
-def run(measure, scaled, contender):
-    def run(row, make_columns, errors="strict"):
-        ours = contender == "urlcodec"
-        columns = make_columns(scaled(1_000_000)) if ours else [column(scaled(1_000_000))]
-        job = loop("e.decode_many(x)", columns, e=urlcodec.URLEncoder(errors=errors))
-        last = measure(row, contender, job, per=sum(map(len, columns)), unit="row", rounds=5)
-        assert len(last) == len(columns[-1])
-
-    return run
+def in_batches(size):
+    return lambda rows: [
+        column[i : i + size] for column in [pa.array(rows)] for i in range(0, len(rows), size)
+    ]
 
 
-@contenders
-def test_batches(run):
-    run("2,048-row batches", lambda n: [column(n)[i : i + 2048] for i in range(0, n, 2048)])
+def with_faults(share):
+    rng = random.Random(0)
+    return lambda rows: [pa.array([row + "%FF" * (rng.random() < share) for row in rows])]
 
 
-@contenders
-def test_ten_million_rows(run):
-    run("ten million rows", lambda n: [pa.concat_arrays([column(n)] * 10)])
+def cyrillic(rows):
+    rng = random.Random(0)
+    phrases = [" ".join(inputs.word(rng, "russian") for _ in range(3)) for _ in range(5000)]
+    return [pa.array(inputs.rows([quote(text, encoding="cp1251") for text in phrases], len(rows)))]
 
 
-@contenders
-@pytest.mark.parametrize("errors", ["keep", "replace", "null"])
-@pytest.mark.parametrize("fault", ["%", "%FF"])
-def test_bad_rows(run, fault, errors):
-    run(f"1% of rows end in {fault}, {errors}", lambda n: [column(n, fault)], errors)
+EXPRESSION = "e.decode_many(pl.col('u'))"
+# How to make the inputs, the options, and the call if it is not the usual one.
+CASES = {
+    "2,048-row batches": (in_batches(2048), {}, None),
+    "100-row batches": (in_batches(100), {}, None),
+    "polars expression": (lambda rows: [pl.DataFrame({"u": rows})], {}, f"x.select({EXPRESSION})"),
+    "pandas category": (lambda rows: [pd.Series(rows, dtype="category")], {}, None),
+    "pandas object": (lambda rows: [pd.Series(rows, dtype=object)], {}, None),
+    "NumPy StringDType": (lambda rows: [np.array(rows, "T")], {}, None),
+    "NumPy fixed width": (lambda rows: [np.array(rows)], {}, None),
+    "1% bad rows, keep": (with_faults(0.01), {"errors": "keep"}, None),
+    "all bad rows, keep": (with_faults(1), {"errors": "keep"}, None),
+    "all bad rows, ignore": (with_faults(1), {"errors": "ignore"}, None),
+    "Russian phrases in cp1251": (cyrillic, {"encoding": "cp1251"}, None),
+}
 
 
-@contenders
-@pytest.mark.parametrize("dtype", ["object", "category"])
-def test_pandas(run, dtype):
-    run(f"pandas {dtype}", lambda n: [pd.Series(column(n).to_pylist(), dtype=dtype)])
-
-
-@pytest.mark.parametrize(("contender", "threads"), [("urlcodec", 2), ("one thread", 1)])
-def test_threads(measure, scaled, contender, threads):
-    columns = [pa.concat_arrays([column(scaled(1_000_000))] * 2) for _ in range(2)]
-    with ThreadPoolExecutor(threads) as pool:
-        job = loop("list(map(f, x))", [columns], map=pool.map, f=urlcodec.decode_many)
-        per = sum(map(len, columns))
-        assert measure("two columns, two threads", contender, job, per=per, unit="row", rounds=7)
+@pytest.mark.parametrize("contender", ["urlcodec", "clean"])
+@pytest.mark.parametrize("case", CASES)
+def test_column(measure, scaled, case, contender):
+    make, options, call = CASES[case] if contender == "urlcodec" else (in_batches(2**31), {}, None)
+    rows = urls(scaled(300_000))
+    urlcodec.set_threads(1)
+    job = loop(call or "e.decode_many(x)", make(rows), e=urlcodec.URLEncoder(**options), pl=pl)
+    assert len(measure(case, contender, job, per=len(rows), unit="row", rounds=5))

@@ -13,9 +13,16 @@ import urlcodec
 MEMORY_LIMIT_MB = 50
 COMMAND = "from urlcodec._command import main; main([{operation!r}])"
 METHOD = "import urlcodec; urlcodec.COMPONENT.{operation}_stream(sys.stdin, sys.stdout)"
-URLLIB_LOOP = (
-    "from urllib.parse import unquote\nfor line in sys.stdin: sys.stdout.write(unquote(line))"
-)
+LOOP = "import sys, {0}; sys.stdout.writelines({0}.{1} for line in sys.stdin)"
+ON_A_LOG = {
+    "decode": ("pyurlc loop", [sys.executable, "-c", LOOP.format("pyurlc", "decode(line)")]),
+    "param q": ("grep, undecoded", ["grep", "-oP", r"[?&]q=\K[^& ]*"]),
+    "decode --encoding cp932": (
+        "urllib loop",
+        [sys.executable, "-c", LOOP.format("urllib.parse", "unquote(line, 'cp932')")],
+    ),
+}
+BUFFERED = os.environ | {"PYTHONUNBUFFERED": "", "PYTHONUTF8": "1"}
 # getrusage would count the parent's memory too.
 PRINT_PEAK = (
     "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0], file=sys.stderr)"
@@ -67,21 +74,23 @@ def test_stream_method(measure, kind, operation, contender):
     assert measure(f"{operation}_stream, {kind}", contender, job, per=len(data) / 1e6, unit="MB")
 
 
-@pytest.mark.parametrize("contender", ["urlcodec", "urllib loop"])
-def test_command_on_a_log(measure, scaled, tmp_path, contender):
+@pytest.mark.parametrize("contender", ["urlcodec", "peer"])
+@pytest.mark.parametrize("arguments", ON_A_LOG)
+def test_command_on_a_log(measure, scaled, tmp_path, arguments, contender):
     megabytes = write_log(tmp_path / "log", scaled(100_000_000), "\n")
-    code = COMMAND.format(operation="decode") if contender == "urlcodec" else URLLIB_LOOP
-    row, rounds = "urlcodec decode, 100 MB log", 3 if contender == "urlcodec" else 1
-    done = measure(
-        row,
-        contender,
-        lambda: child(code, tmp_path / "log"),
-        per=megabytes,
-        unit="MB",
-        rounds=rounds,
-    )
+    command = [sys.executable, "-m", "urlcodec", *arguments.split()]
+    if contender == "peer":
+        contender, command = ON_A_LOG[arguments]
+
+    def job():
+        with (tmp_path / "log").open("rb") as stdin, (tmp_path / "out").open("wb") as out:
+            return subprocess.run(command, stdin=stdin, stdout=out, env=BUFFERED, check=True)
+
+    row, rounds = f"urlcodec {arguments}, 100 MB log", 1 if "urllib" in contender else 3
+    measure(row, contender, job, per=megabytes, unit="MB", rounds=rounds)
+    assert (tmp_path / "out").stat().st_size
+    (tmp_path / "out").unlink()
     (tmp_path / "log").unlink()
-    assert done.stderr == b""
 
 
 @pytest.mark.skipif(not os.path.exists("/proc/self/status"), reason="needs Linux")

@@ -1,6 +1,5 @@
 """The manual's examples."""
 
-import doctest
 import os
 import re
 import shlex
@@ -30,25 +29,31 @@ def python_examples():
 
 
 @pytest.mark.parametrize("source", list(python_examples()))
-def test_python_examples(uc, monkeypatch, source):
-    for library in re.findall("pandas|polars|pyarrow|duckdb", source):
+def test_python_examples(python, tmp_path, source):
+    """In a process of their own, as some change the whole of it."""
+    for library in re.findall("pandas|polars|pyarrow|duckdb|flask|django|fastapi", source):
         pytest.importorskip(library)
-    monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
-    monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)
-    test = doctest.DocTestParser().get_doctest(source, {}, "example", None, 0)
-    results = doctest.DocTestRunner().run(test)
-    assert results.attempted
-    assert not results.failed
+    (tmp_path / "examples").write_text(source, encoding="utf-8")
+    code = f"""
+        import doctest
+        results = doctest.testfile({str(tmp_path / "examples")!r}, False, encoding="utf-8")
+        print(results.attempted > 0, results.failed)
+    """
+    environment = {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}
+    assert python(code, **environment, PYTHONUTF8="1") == "True 0\n"
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell")
-def test_shell_examples(uc):
+def test_shell_examples(uc, tmp_path):
     transcript = "".join(block for page in PAGES for block in blocks(page, "console"))
     examples = re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", transcript, re.M)
     assert examples
     for command, expected in examples:
         script = f'urlcodec() {{ {shlex.quote(sys.executable)} -m urlcodec "$@" 2>&1; }}; {command}'
-        assert subprocess.run(script, shell=True, capture_output=True).stdout.decode() == expected
+        assert (
+            subprocess.run(script, shell=True, capture_output=True, cwd=tmp_path).stdout.decode()
+            == expected
+        )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -43,6 +43,6 @@ jobs:
         with:
           distribution: temurin
           java-version: "17"
-      - run: python -m pip install ".[lint]"
-      - run: .ci/lint
-      - run: python -m pytest --slow tests/test_engines.py tests/test_docs.py
+      - run: python -m pip install ".[lint,test-engines]"
+      - run: PYTHON=python .ci/lint
+      - run: python -m pytest --slow tests/sql tests/columns/test_dask.py tests/test_docs.py

@@ -60,6 +60,13 @@ static bool replace_items(const Call *call, Workspace *workspace, PyObject *rows
     return true;
 }
 
+static void track_pairs(PyObject *rows) {
+    for (Py_ssize_t row = 0; row < PyList_GET_SIZE(rows); row++) {
+        PyObject *pairs = PyList_GET_ITEM(rows, row);
+        if (PyList_CheckExact(pairs) && !PyObject_GC_IsTracked(pairs)) PyObject_GC_Track(pairs);
+    }
+}
+
 PyObject *convert_list(const Call *single, PyObject *values) {
     Call call = *single;
     call.among_many = true;
@@ -69,6 +76,7 @@ PyObject *convert_list(const Call *single, PyObject *values) {
     Workspace *workspace = take_workspace(call.plan->state);
     PyObject_GC_UnTrack(rows);
     const bool done = workspace && replace_items(&call, workspace, rows);
+    if (done && call.plan->plan.operation == FIND_PAIRS) track_pairs(rows);
     PyObject_GC_Track(rows);
     if (workspace) return_workspace(call.plan->state, workspace);
     if (!done) Py_CLEAR(rows);

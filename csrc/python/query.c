@@ -67,7 +67,8 @@ static PyObject *new_pairs(const Reading *reading) {
         else
             Py_CLEAR(pairs);
     }
-    if (pairs) PyObject_GC_Track(pairs);
+    // Many such lists would keep the collector busy, so convert_list shows them to it at the end.
+    if (pairs && !reading->call->among_many) PyObject_GC_Track(pairs);
     return pairs;
 }
 

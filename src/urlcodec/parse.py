@@ -1,6 +1,7 @@
 """urllib.parse, with faster quoting and query strings: the same signatures, results and errors."""
 
 import urllib.parse
+from types import ModuleType
 from urllib.parse import *  # noqa: F403
 
 from ._backend import backend
@@ -10,7 +11,14 @@ from ._parse.rebinding import Rebinding
 __all__ = ["install", "uninstall"]
 __all__ += urllib.parse.__all__
 
-# The import above is what type checkers see.
+# The public names that urllib.parse does not list, such as uses_netloc.
+globals().update(
+    (name, value)
+    for name, value in vars(urllib.parse).items()
+    if not name.startswith("_") and not isinstance(value, ModuleType)
+)
+
+# Type checkers see urllib's own nine functions.
 _originals = find_originals()
 _functions = backend.urllib_functions(_originals)
 globals().update(_functions)
@@ -29,10 +37,3 @@ def install() -> None:
 def uninstall() -> None:
     """Undo install(), also in the modules that have been imported since."""
     _rebinding.uninstall()
-
-
-def __getattr__(name: str) -> object:
-    """The names that urllib.parse has but does not list, such as uses_netloc."""
-    if name.startswith("_") or not hasattr(urllib.parse, name):
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(urllib.parse, name)

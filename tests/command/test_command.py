@@ -80,7 +80,8 @@ def test_output(run, arguments, stdin, stdout):
         ("decode --csv -f 1", b"a,b\rc,d", b"", "CR alone"),
         ("param q", b"?q=1\n200\t?q=2\tx\n", b"1\n", "line 2 holds a tab; pass --field"),
         ("decode -f 2", b"a,%41\n", b"a,%41\n", "no line has field 2"),
-        ("decode --csv -f 2", b"a;%41\n", b"a;%41\n", "no line has field 2"),
+        ("decode --csv -f 2", b"a:%41\n", b"a:%41\n", "no line has field 2"),
+        ("decode --csv -f 2", b"a;b\n1;2,%41\n", b"", "holds ';'; pass --delimiter"),
         ("decode --csv -f 1", b'%41\n"a"b\n', b"A\n", "line 2 is not valid CSV"),
         ("decode -f 2 --errors strict", b"%\t%41\n\xc3\xa9\ta%\n", b"%\tA\n", "line 2, column 4"),
         (

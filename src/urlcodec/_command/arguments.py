@@ -102,6 +102,7 @@ def _request(args: Namespace) -> Request:
         input_encoding=input_encoding,
         fields=_fields(args.field or []),
         delimiter=_delimiter(args),
+        delimiter_is_given=args.delimiter is not None,
         csv=bool(args.csv),
     )
 

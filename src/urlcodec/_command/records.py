@@ -22,12 +22,22 @@ def convert_records(request: Request, output: Output, raw_bytes: RawBytes) -> No
     for number, source in enumerate(request.inputs, 1):
         widest = 0
         for line, record, fields in _records(source, request, output):
+            if not widest and not request.delimiter_is_given and len(fields) <= request.fields[-1]:
+                _refuse_other_delimiters(record, source)
             if number < len(request.inputs) and not record.endswith("\n"):
                 record += "\n"
             odd_lines.write(record, partial(convert, odd_lines.converter, fields), source, line)
             widest = max(widest, len(fields))
         if 0 < widest <= request.fields[-1]:
             raise missing_field(source, request)
+
+
+def _refuse_other_delimiters(first_record: str, source: str) -> None:
+    """In such a file, a comma inside a value would pass for the start of the missing field."""
+    for mark in ";\t|":
+        if mark in first_record:
+            problem = f"the first record has too few fields, and holds {mark!r}; pass --delimiter"
+            raise InputError(in_source(source, problem))
 
 
 def _records(source: str, request: Request, output: Output) -> Iterator[tuple[int, str, list[str]]]:

@@ -25,6 +25,7 @@ class Request(NamedTuple):
     input_encoding: str
     fields: tuple[int, ...]  # counted from 0, in order
     delimiter: str
+    delimiter_is_given: bool
     csv: bool
 
     @property

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cache
+
 from .._codec.charsets import spell_name
 from .._codec.inputs import whole_value
 from .._codec.options import Options, unknown_option
@@ -19,6 +21,15 @@ _DEFAULTS = Options(plus=True, errors="keep")
 
 
 def query_recipe(operation: Operation, given: LookupArguments) -> Recipe:
+    return _checked_recipe(operation, given) if given else _default_recipe(operation)
+
+
+@cache
+def _default_recipe(operation: Operation) -> Recipe:
+    return _checked_recipe(operation, {})
+
+
+def _checked_recipe(operation: Operation, given: LookupArguments) -> Recipe:
     if unknown := given.keys() - LOOKUP_OPTIONS:
         raise unknown_option(min(unknown), LOOKUP_OPTIONS)
     coding: OptionArguments = {name: given[name] for name in given.keys() & Options._fields}  # type: ignore[assignment, literal-required]

@@ -3,7 +3,7 @@
 from typing import AnyStr
 
 from ..._codec.charsets import charset_named
-from ..._codec.options import Options
+from ..._codec.options import OWN_POLICIES, Options
 from ..._codec.transcoding import HIDDEN_CONTROL, STRAY, CharsetDecoder, CharsetEncoder
 from ..._errors import place_error, word_fault
 from .escaping import STRAY_BYTE, Escaper
@@ -16,6 +16,7 @@ class Coding:
         self._is_utf8 = charset_named(options.encoding).route == "utf-8"
         self._refuses_faults = options.refuses_faults
         self._encode_errors = options.encode_errors
+        self._handler = "strict" if options.errors in OWN_POLICIES else options.errors
         escaper = Escaper(options)
         self._escape = escaper.escape
         self._unescape = escaper.unescape
@@ -39,10 +40,14 @@ class Coding:
         if "%" not in src:
             return src.replace("+", " ") if self._options.plus else src
         if self._is_utf8 and not (self._refuses_faults and STRAY.search(src)):
+            # A handler must see each run of ASCII by itself, as in urllib.
+            errors = self._handler if src.isascii() else "strict"
             try:
-                text = self._unescape(src.encode()).decode()
-            except UnicodeError:
-                pass
+                text = self._unescape(src.encode()).decode("utf-8", errors)
+            except UnicodeError as error:
+                if errors != "strict":
+                    place_error(error)
+                    raise
             else:
                 if not (self._hides_controls and HIDDEN_CONTROL.search(text)):
                     return text
