@@ -70,15 +70,18 @@ def read_range(src: object, offset: int, length: int | None) -> Value:
         return src[_checked_range(len(src), offset, length)]
     if is_char_sequence(src):
         items = src[_checked_range(len(src), offset, length)]
-        if not isinstance(items, list):
-            return join_pairs(items.tounicode())
-        if all(isinstance(item, str) and len(item) == 1 for item in items):
+        # An array's own tounicode() refuses surrogates in Python 3.13.
+        if not isinstance(items, list) or all(map(_is_character, items)):
             return join_pairs("".join(items))
     view = byte_view(src)
     if view is None:
         raise _not_a_value(src)
     with view:
         return view[_checked_range(len(view), offset, length)].tobytes()
+
+
+def _is_character(item: object) -> bool:
+    return isinstance(item, str) and len(item) == 1
 
 
 def join_pairs(text: str) -> str:
