@@ -79,3 +79,10 @@ def test_masks(uc, dtype):
 
 def test_nothing_but_nan_gives_objects(uc):
     assert uc.encode_many(np.array([np.nan])).dtype == object
+
+
+@pytest.mark.parametrize("dtype", ["U", "O", *["T"] * hasattr(np.dtypes, "StringDType")])
+def test_long_arrays_keep_every_row(uc, dtype):
+    """They are read and written in parts."""
+    result = uc.encode_many(np.array([f"{row} " for row in range(70_000)], dtype))
+    assert result.tolist() == [f"{row}%20" for row in range(70_000)]

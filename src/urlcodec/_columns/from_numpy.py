@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from .._errors import name_row, place_error
 from .._task import Task
@@ -14,7 +16,6 @@ from .._versions import require_recent
 
 require_recent(np)
 
-# Rows are read this many at a time, as NumPy does not hear Ctrl-C.
 _SLICE_LENGTH = 1 << 16
 
 
@@ -29,19 +30,32 @@ def convert(task: Task, values: NDArray[Any]) -> NDArray[Any]:
     return _array_like(task, rows, values.dtype).reshape(values.shape)
 
 
+def slices(length: int) -> Iterator[slice]:
+    """Rows are read and written a part at a time, as NumPy and pandas do not hear Ctrl-C."""
+    return (slice(start, start + _SLICE_LENGTH) for start in range(0, length, _SLICE_LENGTH))
+
+
 def read_rows(values: NDArray[Any]) -> list[object]:
     """With None for each masked row, and for a string that stands for a null."""
     flat = values.reshape(-1) if isinstance(values, np.ma.MaskedArray) else np.ravel(values)
     rows: list[object] = []
-    for start in range(0, len(flat), _SLICE_LENGTH):
-        rows += flat[start : start + _SLICE_LENGTH].tolist()
+    for part in slices(len(flat)):
+        rows += flat[part].tolist()
     if isinstance(null := getattr(values.dtype, "na_object", None), str):
         return [None if value == null else value for value in rows]
     return rows
 
 
 def object_array(rows: list[Result]) -> NDArray[np.object_]:
-    return np.fromiter(rows, dtype=object, count=len(rows))
+    parts = (rows[part] for part in slices(len(rows)))
+    return np.fromiter(chain.from_iterable(parts), dtype=object, count=len(rows))
+
+
+def _text_array(rows: list[Result], dtype: DTypeLike) -> NDArray[Any]:
+    array = np.empty(len(rows), dtype)
+    for part in slices(len(rows)):
+        array[part] = rows[part]
+    return array
 
 
 def _masked(task: Task, rows: list[Result], values: np.ma.MaskedArray[Any, Any]) -> NDArray[Any]:
@@ -71,7 +85,7 @@ def _fixed_width(task: Task, rows: list[Result], dtype: np.dtype[Any]) -> NDArra
         lengths = np.fromiter(map(len, rows), dtype=np.intp, count=len(rows))
     except TypeError:  # a null has none
         return object_array(rows)
-    result = np.array(rows, dtype=f"{dtype.kind}{lengths.max(initial=1)}")
+    result = _text_array(rows, f"{dtype.kind}{lengths.max(initial=1)}")
     cut_short = np.flatnonzero(np.char.str_len(result) != lengths).tolist()
     if not cut_short:
         return result
@@ -94,7 +108,7 @@ def _variable_width(task: Task, rows: list[Result], dtype: Any) -> NDArray[Any]:
         if not hasattr(dtype, "na_object"):  # or None would be stored as "None"
             dtype = np.dtypes.StringDType(na_object=None, coerce=dtype.coerce)
         rows = [dtype.na_object if value is None else value for value in rows]
-    return np.array(rows, dtype=dtype)
+    return _text_array(rows, dtype)
 
 
 def _refuse_surrogates(rows: list[Result]) -> None:

@@ -11,7 +11,7 @@ from .._codec.inputs import whole_value
 from .._errors import FAULTS, name_row, row_of
 from .._task import Task
 from .._versions import require_recent
-from .from_numpy import object_array, read_rows
+from .from_numpy import object_array, read_rows, slices
 
 require_recent(pd)
 
@@ -42,7 +42,10 @@ def convert(task: Task, values: pd.Series[Any] | pd.Index[Any]) -> object:
 
 
 def _objects(values: Array) -> list[object]:
-    return read_rows(np.asarray(values, dtype=object))
+    rows = []
+    for part in slices(len(values)):
+        rows += read_rows(np.asarray(values[part], dtype=object))
+    return rows
 
 
 def _convert_array(task: Task, values: Array) -> list[Array]:
