@@ -20,6 +20,7 @@ typedef struct {
     const uint8_t *block_end;
     Buffer *out;
     Buffer lines, targets;
+    uint8_t separator; // of the output's fields, if some result of this group holds it, else 0
 } Editor;
 
 static bool prints_values(const Editor *editor) {
@@ -70,13 +71,15 @@ static void read_lines(Editor *editor, const uint8_t *at, const uint8_t *limit) 
         const uint8_t *newline = find_byte(at, editor->block_end, '\n');
         const bool has_end = newline < editor->block_end;
         const bool has_return = has_end && newline > at && newline[-1] == '\r';
-        Line line = {.start = at, .content_end = newline - has_return, .end = newline + has_end};
+        const uint8_t *content_end = newline - has_return;
         const bool added = editor->format->field_count
-                               ? add_field_targets(editor, at, line.content_end)
-                               : add_targets(editor, span_between(at, line.content_end));
-        line.targets_end = ITEM_COUNT(Span, editor->targets);
-        if (!added || !buffer_append(&editor->lines, &line, sizeof line)) return;
-        at = line.end;
+                               ? add_field_targets(editor, at, content_end)
+                               : add_targets(editor, span_between(at, content_end));
+        Line *line = buffer_reserve(&editor->lines, sizeof *line);
+        if (!added || !line) return;
+        *line = (Line){at, content_end, newline + has_end, ITEM_COUNT(Span, editor->targets)};
+        editor->lines.size += sizeof *line;
+        at = line->end;
     }
 }
 
@@ -106,12 +109,25 @@ static void convert_targets(Editor *editor, size_t count) {
     }
 }
 
+static uint8_t separator_in_results(const Editor *editor) {
+    const LineFormat *format = editor->format;
+    if (!prints_values(editor) && !format->field_count) return 0;
+    const uint8_t separator = prints_values(editor) ? '\t' : format->delimiter;
+    const Output *output = &editor->converter->output;
+    for (size_t i = 0; i < output->column_count; i++) {
+        const Buffer *data = &output->columns[i].data;
+        if (data->size && has_byte((Span){data->data, data->size}, separator)) return separator;
+    }
+    return 0;
+}
+
 static bool write_between(Editor *editor, const uint8_t *start, const uint8_t *end) {
     return buffer_append(editor->out, start, (size_t)(end - start));
 }
 
-// Escapes `separator`, unless that is 0, so that a result never adds a field.
-static bool write_result(Editor *editor, Span result, uint8_t separator) {
+// Escapes the separator, so that a result never adds a field.
+static bool write_result(Editor *editor, Span result) {
+    const uint8_t separator = editor->separator;
     const uint8_t *at = result.data;
     const uint8_t *end = at + result.size;
     const uint8_t *found = separator ? find_byte(at, end, separator) : end;
@@ -133,7 +149,7 @@ static bool write_values(Editor *editor, const Line *line, size_t first_target) 
         for (size_t name = 0; name < output->column_count; name++) {
             const bool is_first = target == first_target && name == 0;
             if (!is_first && !buffer_append(editor->out, "\t", 1)) return false;
-            if (!write_result(editor, cell_at(&output->columns[name], target), '\t')) return false;
+            if (!write_result(editor, cell_at(&output->columns[name], target))) return false;
         }
     }
     if (!write_between(editor, line->content_end, line->end)) return false;
@@ -144,12 +160,11 @@ static bool write_values(Editor *editor, const Line *line, size_t first_target) 
 // Writes the line, with each target replaced by its result.
 static bool write_edited(Editor *editor, const Line *line, size_t first_target) {
     const Cells *results = editor->converter->output.columns;
-    const uint8_t separator = editor->format->field_count ? editor->format->delimiter : 0;
     const uint8_t *at = line->start;
     for (size_t i = first_target; i < line->targets_end; i++) {
         const Span target = ITEMS(Span, editor->targets)[i];
         if (!write_between(editor, at, target.data)) return false;
-        if (!write_result(editor, cell_at(results, i), separator)) return false;
+        if (!write_result(editor, cell_at(results, i))) return false;
         at = target.data + target.size;
     }
     return write_between(editor, at, line->end);
@@ -162,6 +177,7 @@ static const uint8_t *convert_group(Editor *editor, const uint8_t *at, const uin
     const size_t count = count_valid_lines(editor);
     if (!count) return at;
     convert_targets(editor, lines[count - 1].targets_end);
+    editor->separator = separator_in_results(editor);
     const size_t converted = output_rows(&editor->converter->output);
     for (size_t i = 0; i < count && lines[i].targets_end <= converted; i++) {
         const size_t first_target = i ? lines[i - 1].targets_end : 0;

@@ -43,10 +43,9 @@ static bool opens_request(Span line, const uint8_t *quote) {
 
 Span find_main_url(Span line, bool *is_log) {
     const uint8_t *end = line.data + line.size;
-    const uint8_t *mark = find_byte(line.data, end, '?');
-    const uint8_t *quote = find_byte(line.data, mark, '"');
-    while (quote < mark && !opens_request(line, quote)) quote = find_byte(quote + 1, mark, '"');
-    *is_log = quote < mark;
+    const uint8_t *quote = find_byte(line.data, end, '"');
+    while (quote < end && !opens_request(line, quote)) quote = find_byte(quote + 1, end, '"');
+    *is_log = quote < end && !has_byte(span_between(line.data, quote), '?');
     if (*is_log) return without_protocol(quote + 1, find_closing_quote(quote + 1, end));
     return starts_with_method(line.data, end) ? without_protocol(line.data, end) : line;
 }
