@@ -20,15 +20,15 @@ typedef enum {
 
 // How to convert one value.
 typedef struct {
-    const Kernel *kernel;
     Rules rules;
     bool encodes;
+    bool normalizes;
+    bool hides_controls; // decoding leaves C1 controls, U+2028 and U+2029 as written
     Policy policy;
     Route route;
+    const Kernel *kernel;
     const uint16_t *table;
-    bool normalizes;
-    AsciiSet plain;      // the characters whose escapes normalizing undoes
-    bool hides_controls; // decoding leaves C1 controls, U+2028 and U+2029 as written
+    AsciiSet plain; // the characters whose escapes normalizing undoes
 } Coding;
 
 typedef struct {

@@ -5,7 +5,7 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
-#include "../core/kernels/kernel.h"
+#include "../core/plan.h"
 
 // Attributes and keywords, interned once as state->names[NAME_x].
 // clang-format off
@@ -49,8 +49,7 @@ typedef struct {
 // Filled in while the package is imported. After that, only the spare workspace changes.
 typedef struct {
     const Kernel *kernel;
-    AsciiSet unreserved; // what urllib never quotes
-    AsciiSet unreserved_or_space;
+    Coding quoting[2], unquoting[2]; // urllib's defaults, without '+' for a space and with it
     PyObject *names[NAME_COUNT];
     PyObject *held[HELD_COUNT];
     Shortcut shortcuts[SHORTCUT_COUNT];

@@ -33,7 +33,7 @@ ALWAYS_INLINE Source text_source(PyObject *text) {
     return (Source){.data = PyUnicode_DATA(text),
                     .length = (size_t)PyUnicode_GET_LENGTH(text),
                     .width = PyUnicode_IS_ASCII(text) ? 0 : (int)PyUnicode_KIND(text),
-                    .whole = text};
+                    .whole = PyUnicode_CheckExact(text) ? text : NULL};
 }
 
 ALWAYS_INLINE Span bytes_span(PyObject *bytes) {

@@ -30,33 +30,20 @@ ALWAYS_INLINE PyObject *new_narrow(Span span, bool as_text) {
     return text;
 }
 
-PyObject *encode_short(const Coding *, const Source *, bool as_text, Fault *);
-PyObject *decode_short(const Coding *, const Source *, bool as_text, Fault *);
-PyObject *convert_long(const Coding *, const Source *, bool as_text, Fault *);
-
 // With `as_text`, a source of width 0 is read as UTF-8, and the result is a str.
-ALWAYS_INLINE PyObject *convert_source(const Coding *coding, const Source *source, bool as_text,
-                                       Fault *fault) {
-    if (rarely(source->length > (source->width ? SHORT_SIZE / UTF8_SIZE_MAX : SHORT_SIZE)))
-        return convert_long(coding, source, as_text, fault);
-    return coding->encodes ? encode_short(coding, source, as_text, fault)
-                           : decode_short(coding, source, as_text, fault);
-}
+PyObject *convert_source(const Coding *, const Source *, bool as_text, Fault *);
+PyObject *convert_long(const Coding *, const Source *, bool as_text, Fault *);
 
 ALWAYS_INLINE bool has_character(PyObject *text, Py_UCS4 character) {
     return PyUnicode_FindChar(text, character, 0, PyUnicode_GET_LENGTH(text), 1) >= 0;
 }
 
-ALWAYS_INLINE bool has_nothing_to_decode(const Coding *coding, PyObject *text) {
-    return !has_character(text, '%') && (coding->rules.space == ' ' || !has_character(text, '+'));
-}
+// These convert a str. A subclass can be encoded too, and gives a plain str.
+PyObject *encode_str(const Coding *, PyObject *text, Fault *);
+PyObject *decode_str(const Coding *, PyObject *text, Fault *);
 
-// Converts a plain str.
 ALWAYS_INLINE PyObject *convert_str(const Coding *coding, PyObject *text, Fault *fault) {
-    const Source source = text_source(text);
-    if (source.width && !coding->encodes && has_nothing_to_decode(coding, text))
-        return Py_NewRef(text);
-    return convert_source(coding, &source, true, fault);
+    return coding->encodes ? encode_str(coding, text, fault) : decode_str(coding, text, fault);
 }
 
 #endif

@@ -40,9 +40,7 @@ static PyObject *unquote_bytes(const Quoting *quoting, PyObject *bytes) {
 }
 
 ALWAYS_INLINE PyObject *unquote_text(const Quoting *quoting, PyObject *text) {
-    const Source source = text_source(text);
-    if (source.width && has_nothing_to_decode(&quoting->coding, text)) return Py_NewRef(text);
-    PyObject *result = quoting->charset ? NULL : by_kernels(quoting, &source, true);
+    PyObject *result = text_by_kernels(quoting, text);
     return result || PyErr_Occurred() ? result : unquote_by_codec(quoting, text);
 }
 

@@ -45,6 +45,18 @@ bool acts_as_plain_text(const State *state, PyObject *object, Name method) {
     return same;
 }
 
+static void set_defaults(State *state, Span unreserved) {
+    for (int plus = 0; plus <= 1; plus++) {
+        const Coding coding = {.kernel = state->kernel, .rules.space = plus ? '+' : ' '};
+        state->unquoting[plus] = coding;
+        state->unquoting[plus].policy = POLICY_REPLACE;
+        state->quoting[plus] = coding;
+        state->quoting[plus].encodes = true;
+        set_add_all(&state->quoting[plus].rules.safe, unreserved);
+    }
+    set_add(&state->quoting[true].rules.safe, ' ');
+}
+
 // Adds the nine functions to the module, given urllib's own by their names.
 static PyObject *bind_urllib(PyObject *module, PyObject *args) {
     static const struct {
@@ -60,9 +72,7 @@ static PyObject *bind_urllib(PyObject *module, PyObject *args) {
     PyObject *originals;
     const char *unreserved;
     if (!PyArg_ParseTuple(args, "Os", &originals, &unreserved)) return NULL;
-    set_add_all(&state->unreserved, (Span){(const uint8_t *)unreserved, strlen(unreserved)});
-    state->unreserved_or_space = state->unreserved;
-    set_add(&state->unreserved_or_space, ' ');
+    set_defaults(state, (Span){(const uint8_t *)unreserved, strlen(unreserved)});
     for (size_t i = 0; i < sizeof FUNCTIONS / sizeof *FUNCTIONS; i++) {
         PyObject *original = PyMapping_GetItemString(originals, FUNCTIONS[i].name);
         if (!original) return NULL;

@@ -26,11 +26,20 @@ typedef struct {
     const char *errors;
 } Quoting;
 
-// Gives NULL with an exception, or with none where only Python's codecs can go on.
+ALWAYS_INLINE PyObject *or_no_memory(PyObject *result, const Fault *fault) {
+    return result || fault->kind != FAULT_NO_MEMORY ? result : PyErr_NoMemory();
+}
+
+// These give NULL with an exception, or with none where only Python's codecs can go on.
 ALWAYS_INLINE PyObject *by_kernels(const Quoting *quoting, const Source *source, bool as_text) {
     Fault fault;
-    PyObject *result = convert_source(&quoting->coding, source, as_text, &fault);
-    return result || fault.kind != FAULT_NO_MEMORY ? result : PyErr_NoMemory();
+    return or_no_memory(convert_source(&quoting->coding, source, as_text, &fault), &fault);
+}
+
+ALWAYS_INLINE PyObject *text_by_kernels(const Quoting *quoting, PyObject *text) {
+    Fault fault;
+    if (quoting->charset) return NULL;
+    return or_no_memory(convert_str(&quoting->coding, text, &fault), &fault);
 }
 
 // These take a str whose buffer can be read, and give a plain one.
@@ -39,9 +48,7 @@ PyObject *unquote_by_codec(const Quoting *, PyObject *text);
 
 // For text that is not empty.
 ALWAYS_INLINE PyObject *quote_text(const Quoting *quoting, PyObject *text) {
-    Source source = text_source(text);
-    if (!PyUnicode_CheckExact(text)) source.whole = NULL;
-    PyObject *result = quoting->charset ? NULL : by_kernels(quoting, &source, true);
+    PyObject *result = text_by_kernels(quoting, text);
     return result || PyErr_Occurred() ? result : quote_by_codec(quoting, text);
 }
 
@@ -72,11 +79,7 @@ bool read_charset(Quoting *quoting, PyObject *encoding, PyObject *errors);
 
 ALWAYS_INLINE bool read_quoting(const State *state, bool plus, PyObject *safe, PyObject *encoding,
                                 PyObject *errors, Quoting *quoting) {
-    *quoting = (Quoting){
-        .coding = {.kernel = state->kernel,
-                   .rules = {.safe = plus ? state->unreserved_or_space : state->unreserved,
-                             .space = plus ? '+' : ' '},
-                   .encodes = true}};
+    *quoting = (Quoting){state->quoting[plus], NULL, NULL};
     Span more = {NULL, 0};
     if (safe && !read_ascii(safe, &more)) return false;
     set_add_all(&quoting->coding.rules.safe, more);
@@ -85,10 +88,7 @@ ALWAYS_INLINE bool read_quoting(const State *state, bool plus, PyObject *safe, P
 
 ALWAYS_INLINE bool read_unquoting(const State *state, bool plus, PyObject *encoding,
                                   PyObject *errors, Quoting *quoting) {
-    *quoting = (Quoting){.coding = {.kernel = state->kernel,
-                                    .rules = {.space = plus ? '+' : ' '},
-                                    .policy = POLICY_REPLACE},
-                         .errors = "replace"};
+    *quoting = (Quoting){state->unquoting[plus], NULL, "replace"};
     return !(encoding || errors) || read_charset(quoting, encoding, errors);
 }
 
