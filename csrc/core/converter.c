@@ -49,7 +49,8 @@ static bool convert_queries(Converter *converter, Rows rows) {
     const Plan *plan = converter->task.plan;
     const Operation operation = plan->operation;
     converter->scanned = rows;
-    bool done = scan_rows(converter, plan->values.kernel, &plan->syntax);
+    const QuerySyntax syntax = syntax_for(&converter->task);
+    bool done = scan_rows(converter, plan->values.kernel, &syntax);
     if (done && operation == FIND_PAIRS)
         done = add_pairs(converter);
     else if (done && operation == REMOVE_PARAMS)

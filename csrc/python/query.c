@@ -99,7 +99,8 @@ PyObject *convert_query(const Call *call, Workspace *workspace, PyObject *url, F
     const Reading reading = {call, converter, fault};
     const Operation operation = task->plan->operation;
     const Source source = plain_source(url);
-    if (scan_source(workspace, task->plan->values.kernel, &task->plan->syntax, &source)) {
+    const QuerySyntax syntax = syntax_for(task);
+    if (scan_source(workspace, task->plan->values.kernel, &syntax, &source)) {
         if (operation == FIND_PAIRS) return new_pairs(&reading);
         if (operation == REMOVE_PARAMS) {
             Rows pieces;

@@ -193,6 +193,10 @@ def test_keeps_up_with_a_pipe_and_stops_on_interrupt(uc, arguments, expected):
         child.stdin.flush()
         assert child.stdout.readline() == expected
         child.send_signal(signal.SIGINT)
+        try:
+            child.wait(5)
+        except subprocess.TimeoutExpired:  # Python misses a signal that comes just before a read
+            child.send_signal(signal.SIGINT)
         assert (child.wait(30), child.stderr.read()) == (130, b"")
 
 

@@ -55,6 +55,14 @@ def test_field_at_every_place(uc):
         assert uc.query_param_many(urls, "a") == ["1", "1", filler, None, None]
 
 
+def test_fields_that_start_alike_at_every_length(uc):
+    """The scanner passes over fields by their first byte, and must still find the others' ends."""
+    for length in range(200):
+        pad = "q" * length
+        url = f"/?x{pad}=q&q{pad}x=1&+{pad}&y={pad}&%71={pad}&z=q&q=late"
+        assert uc.query_params(url, ["q", f"q{pad}x"]) == {"q": pad, f"q{pad}x": "1"}
+
+
 def test_errors(uc):
     for errors in ("strict", "null"):
         assert outcome(uc.query_param, "/é?b=%&a=1%", "a", errors=errors) == ("DecodeError", 10)

@@ -74,6 +74,7 @@ typedef struct {
     bool skips_mark; // a bare query may start with a '?' that is not part of it
     bool fragment;   // a URL's fragment has fields too
     uint8_t separator;
+    uint8_t initial; // unless 0, only the fields that start with this, '%' or '+' are listed
 } QuerySyntax;
 
 // A query, or the part of a fragment that has fields. It is never empty.

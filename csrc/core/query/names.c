@@ -4,6 +4,13 @@ static void add_from(uint8_t *table, size_t first, uint8_t bit) {
     for (size_t i = first; i < TRAITS; i++) table[i] |= bit;
 }
 
+static uint8_t shared_initial(const Pattern *patterns, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (!patterns[i].text.size || patterns[i].text.data[0] != patterns[0].text.data[0])
+            return 0;
+    return count ? patterns[0].text.data[0] : 0;
+}
+
 void matcher_init(Matcher *matcher, const Pattern *patterns, size_t count, bool ignore_case) {
     memset(matcher->by_first, 0, TRAITS);
     memset(matcher->by_last, 0, TRAITS);
@@ -11,6 +18,7 @@ void matcher_init(Matcher *matcher, const Pattern *patterns, size_t count, bool 
     matcher->patterns = patterns;
     matcher->count = count;
     matcher->ignore_case = ignore_case;
+    matcher->initial = ignore_case ? 0 : shared_initial(patterns, count);
     for (size_t i = 0; i < count; i++) {
         const Span text = patterns[i].text;
         const uint8_t bit = (uint8_t)(1 << i % CANDIDATE_BITS);

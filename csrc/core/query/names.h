@@ -16,6 +16,7 @@ typedef struct {
     const Pattern *patterns;
     size_t count;
     bool ignore_case;
+    uint8_t initial; // the first byte of every name that matches, or 0 if they differ
     uint8_t by_first[TRAITS], by_last[TRAITS], by_size[TRAITS];
 } Matcher;
 

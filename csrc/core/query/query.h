@@ -4,6 +4,15 @@
 
 #include "../converter.h"
 
+// A lookup can pass over the fields that start wrongly. Removal needs to know of them all.
+ALWAYS_INLINE QuerySyntax syntax_for(const Task *task) {
+    const Plan *plan = task->plan;
+    QuerySyntax syntax = plan->syntax;
+    const bool looks_up = plan->operation == FIND_PARAM || plan->operation == FIND_PARAMS;
+    if (looks_up && plan->names.route == ROUTE_UTF8) syntax.initial = task->names->initial;
+    return syntax;
+}
+
 // Finds the fields of the batch in `scanned`, which it may replace with a copy.
 bool scan_rows(Converter *, const Kernel *, const QuerySyntax *);
 

@@ -75,22 +75,31 @@ INLINE void find_sections(const QuerySyntax *syntax, const Rows *rows, Fields *f
 //   stops      ....1.1...1.    the ends, and each '='
 //   name ends  ....1.....1.    (starts + ~stops) & stops
 //
+// With an `initial`, only some starts are kept, and a carry from each finds its end.
+//
 // Says whether some name holds a '%' or a '+'.
-INLINE bool mark_fields(uint8_t separator, Span text, FieldBlock *block) {
-    uint64_t inside = 0, filled = 0, in_name = 0, coded_names = 0;
+INLINE bool mark_fields(uint8_t separator, uint8_t initial, Span text, FieldBlock *block) {
+    uint64_t inside = 0, filled = 0, in_field = 0, in_name = 0, coded_names = 0;
     for (size_t at = 0; at <= text.size; at += BLOCK_SIZE) {
         const uint8_t *bytes = text.data + at;
         prefetch((uintptr_t)bytes + text.size); // the next batch
         const uint64_t was_filled = filled >> 63;
         inside = block->closes - block->opens - (inside >> 63);
         filled = inside & ~block_equal(bytes, separator);
+        const uint64_t coded = block_equal(bytes, '%') | block_equal(bytes, '+');
         const uint64_t after_filled = filled << 1 | was_filled;
-        const uint64_t starts = filled & ~after_filled;
-        const uint64_t ends = after_filled & ~filled;
+        uint64_t starts = filled & ~after_filled;
+        uint64_t ends = after_filled & ~filled;
+        if (initial) {
+            starts &= coded | block_equal(bytes, initial);
+            const uint64_t carried = (starts | in_field >> 63) + filled;
+            in_field = ~carried & filled;
+            ends &= carried;
+        }
         const uint64_t stops = ends | (filled & block_equal(bytes, '='));
         const uint64_t sum = (starts | in_name >> 63) + ~stops;
         in_name = ~sum & ~stops;
-        coded_names |= in_name & (block_equal(bytes, '%') | block_equal(bytes, '+'));
+        coded_names |= in_name & coded;
         block->marks[FIELD_STARTS] = starts;
         block->marks[NAME_ENDS] = sum & stops;
         block->marks[FIELD_ENDS] = ends;
@@ -137,7 +146,11 @@ ENTRY_POINT void scan_fields(const QuerySyntax *syntax, const Rows *rows, Fields
         blocks[i].closes = 0;
     }
     find_sections(syntax, rows, fields);
-    fields->has_coded_names = mark_fields(syntax->separator, rows->text, blocks);
+    if (syntax->initial) // each case gets a loop of its own
+        fields->has_coded_names =
+            mark_fields(syntax->separator, syntax->initial, rows->text, blocks);
+    else
+        fields->has_coded_names = mark_fields(syntax->separator, 0, rows->text, blocks);
     fields->count = list_marks(blocks, block_count, FIELD_STARTS, fields->starts);
     list_marks(blocks, block_count, NAME_ENDS, fields->name_ends);
     list_marks(blocks, block_count, FIELD_ENDS, fields->ends);
