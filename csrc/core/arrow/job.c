@@ -5,16 +5,20 @@
 #include "../atomics.h"
 
 enum {
-    PIECE_SIZE = 128 << 10,
+    // Threads with small pieces share each huge page of the result, and wait on its fault together.
+    // So pieces grow with their chunk, which still has this many.
+    PIECES_WANTED = 64,
+    PIECE_SIZE_MIN = 128 << 10,
+    PIECE_SIZE_MAX = HUGE_PAGE_SIZE,
     ROW_COST = 16, // what a row weighs beside its bytes
-    // A piece that outgrows this much scratch is written out in parts.
-    SCRATCH_SIZE_MAX = 1 << 20,
+    SCRATCH_SIZE_MIN = 1 << 20,
 };
 
 typedef struct {
     size_t chunk;
     size_t first, end;  // rows of the chunk
     uint64_t chunk_row; // where the chunk starts in the column
+    size_t scratch_max; // a piece that outgrows this is written out in parts
 } Piece;
 
 bool job_start(Job *job, Task task, ColumnType type) {
@@ -35,8 +39,12 @@ bool job_add(Job *job, ArrowArray *array, Fault *fault) {
     if (!fits_type(&job->type, array)) return fail(fault, FAULT_MALFORMED);
     const size_t length = (size_t)array->length;
     const uint64_t size = estimate_size(&job->type, array) + (uint64_t)length * ROW_COST;
-    const size_t step = length / (size_t)(size / PIECE_SIZE + 1) + 1;
-    Piece piece = {.chunk = ITEM_COUNT(ArrowArray, job->inputs), .chunk_row = job->row_count};
+    const size_t piece_size =
+        larger(PIECE_SIZE_MIN, smaller((size_t)(size / PIECES_WANTED), PIECE_SIZE_MAX));
+    const size_t step = length / (size_t)(size / piece_size + 1) + 1;
+    Piece piece = {.chunk = ITEM_COUNT(ArrowArray, job->inputs),
+                   .chunk_row = job->row_count,
+                   .scratch_max = larger(SCRATCH_SIZE_MIN, 2 * piece_size)};
     do { // an empty chunk has a piece too, which makes its buffers
         piece.first = piece.end;
         piece.end = smaller(piece.first + step, length);
@@ -139,7 +147,7 @@ static bool convert_piece(Worker *worker, const Piece *piece, Fault *fault) {
         }
         row += rows.count;
         if (!carry_on(worker, fault)) return false;
-        const bool is_full = scratch_size(&converter->output) > SCRATCH_SIZE_MAX;
+        const bool is_full = scratch_size(&converter->output) > piece->scratch_max;
         if (is_full && row < piece->end && !write_out(worker, piece, row, fault)) return false;
     }
     return write_out(worker, piece, piece->end, fault);
