@@ -12,6 +12,7 @@ enum {
     PIECE_SIZE_MAX = HUGE_PAGE_SIZE,
     ROW_COST = 16, // what a row weighs beside its bytes
     SCRATCH_SIZE_MIN = 1 << 20,
+    CACHED_SIZE_MAX = 128 << 10, // a thread that need not wait copies out what is still in its cache
 };
 
 typedef struct {
@@ -147,7 +148,9 @@ static bool convert_piece(Worker *worker, const Piece *piece, Fault *fault) {
         }
         row += rows.count;
         if (!carry_on(worker, fault)) return false;
-        const bool is_full = scratch_size(&converter->output) > piece->scratch_max;
+        const bool has_turn = counter_read(&worker->job->turn) == worker->piece;
+        const size_t size_max = has_turn ? CACHED_SIZE_MAX : piece->scratch_max;
+        const bool is_full = scratch_size(&converter->output) > size_max;
         if (is_full && row < piece->end && !write_out(worker, piece, row, fault)) return false;
     }
     return write_out(worker, piece, piece->end, fault);
