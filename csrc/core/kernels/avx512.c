@@ -142,16 +142,19 @@ INLINE void store_escaped(uint8_t *dst, Vec first, Vec second, Bits escaped) {
     store_third(dst, first, second, escaped, 2);
 }
 
-INLINE void write_places(uint32_t *dst, uint64_t bits, unsigned count, uint32_t base) {
+INLINE void write_places(uint32_t *dst, uint64_t bits, uint32_t base, int usual_count) {
 #define OWN_LANE(i) (i)
     static const uint8_t PLACES[] = {EACH64(OWN_LANE, 0)};
-    const __m128i first = _mm512_castsi512_si128(pack(load(PLACES), bits));
-    // Only eight, as a whole vector would cross a line of the cache each time.
-    const __m256i places =
-        _mm256_add_epi32(_mm256_cvtepu8_epi32(first), _mm256_set1_epi32((int)base));
-    _mm256_storeu_si256((__m256i *)dst, places);
-    if (rarely(count > 8))
-        write_places_in_turn(dst + 8, _pdep_u64(UINT64_MAX << 8, bits), count - 8, base);
+    enum { AT_ONCE = LANES / sizeof *dst };
+    (void)usual_count;
+    Vec lanes = pack(load(PLACES), bits);
+    unsigned done = 0;
+    do {
+        const Vec places = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(lanes));
+        _mm512_storeu_si512(dst + done, _mm512_add_epi32(places, splat32(base)));
+        lanes = _mm512_alignr_epi64(lanes, lanes, 2);
+        done += AT_ONCE;
+    } while (rarely(done < count_ones(bits)));
 }
 
 const Kernel avx512_kernel = KERNEL_TABLE("avx512");

@@ -13,19 +13,19 @@ enum { BLOCK_SIZE = 64 };
 // A bit for each byte of the block that is `byte`, the first byte's lowest.
 INLINE uint64_t block_equal(const uint8_t *block, uint8_t byte);
 INLINE void copy_block(uint8_t *dst, const uint8_t *block);
-// Writes `base` plus the place of each of the `count` set bits, and up to 8 other items after.
-INLINE void write_places(uint32_t *dst, uint64_t bits, unsigned count, uint32_t base);
+// Writes `base` plus the place of each set bit, and up to 16 other items after. Most blocks have no
+// more than `usual_count`, which is a constant.
+INLINE void write_places(uint32_t *dst, uint64_t bits, uint32_t base, int usual_count);
 
-// write_places for CPUs that cannot compress. Four at a time spares most blocks a second round.
-INLINE void write_places_in_turn(uint32_t *dst, uint64_t bits, unsigned count, uint32_t base) {
+// write_places for CPUs that cannot compress.
+INLINE void write_places_in_turn(uint32_t *dst, uint64_t bits, uint32_t base, int usual_count) {
     const uint64_t sentinel = (uint64_t)1 << 63;
-    unsigned done = 0;
     do {
-        for (int i = 0; i < 4; i++) {
-            dst[done++] = base + lowest_one(bits | sentinel);
+        for (int i = 0; i < usual_count; i++) {
+            *dst++ = base + lowest_one(bits | sentinel);
             bits &= bits - 1;
         }
-    } while (done < count);
+    } while (bits);
 }
 
 // The kernel's table, from entry points that have the names of its members.

@@ -84,20 +84,22 @@ typedef struct {
 } Section;
 
 // The scanner's notes on 64 bytes of text, a bit for each.
-enum { FIELD_STARTS, NAME_ENDS, FIELD_ENDS, FIELD_MARK_COUNT };
 typedef struct {
     uint64_t opens, closes; // where sections start and end
-    uint64_t marks[FIELD_MARK_COUNT];
+    uint64_t starts;        // of fields
     uint64_t fields_before;
 } FieldBlock;
 
-// The fields of a batch, but for empty ones. Places count from the start of its text.
+// Three places in the text of a batch. The name ends at the first '=', or else with the field.
+typedef struct {
+    uint32_t start, name_end, end;
+} Field;
+
+// The fields of a batch, but for empty ones.
 typedef struct {
     size_t count;
-    // Each of these needs room for an item for every two bytes of text, and FIELDS_SLACK more.
-    uint32_t *starts;
-    uint32_t *name_ends; // at the first '=', or at the end of the field
-    uint32_t *ends;
+    // These two need room for an item for every two bytes of text, and FIELDS_SLACK more.
+    Field *items;
     uint8_t *rows;
     FieldBlock *blocks; // one for every 64 bytes of text, and one more
 

@@ -132,8 +132,8 @@ INLINE void store_escaped(uint8_t *dst, Vec first, Vec second, Bits escaped) {
                 group_bits(escaped, 1));
 }
 
-INLINE void write_places(uint32_t *dst, uint64_t bits, unsigned count, uint32_t base) {
-    write_places_in_turn(dst, bits, count, base);
+INLINE void write_places(uint32_t *dst, uint64_t bits, uint32_t base, int usual_count) {
+    write_places_in_turn(dst, bits, base, usual_count);
 }
 
 const Kernel neon_kernel = KERNEL_TABLE("neon");

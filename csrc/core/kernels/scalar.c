@@ -16,8 +16,8 @@ INLINE uint64_t block_equal(const uint8_t *block, uint8_t byte) {
 
 INLINE void copy_block(uint8_t *dst, const uint8_t *block) { memcpy(dst, block, BLOCK_SIZE); }
 
-INLINE void write_places(uint32_t *dst, uint64_t bits, unsigned count, uint32_t base) {
-    write_places_in_turn(dst, bits, count, base);
+INLINE void write_places(uint32_t *dst, uint64_t bits, uint32_t base, int usual_count) {
+    write_places_in_turn(dst, bits, base, usual_count);
 }
 
 INLINE bool is_ascii_word(const uint8_t *at, const uint8_t *end) {

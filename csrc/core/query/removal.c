@@ -17,8 +17,8 @@ ALWAYS_INLINE void cut(Pieces *pieces, size_t start, size_t end) {
 ALWAYS_INLINE bool has_other_fields(const Fields *fields, Section section, size_t first,
                                     size_t last, size_t count) {
     if (last - first + 1 > count) return true;
-    if (first > 0 && fields->starts[first - 1] >= section.start) return true;
-    return last + 1 < fields->count && fields->starts[last + 1] < section.end;
+    if (first > 0 && fields->items[first - 1].start >= section.start) return true;
+    return last + 1 < fields->count && fields->items[last + 1].start < section.end;
 }
 
 // A field takes the separator before it along, or the one after if nothing comes before.
@@ -30,8 +30,8 @@ ALWAYS_INLINE void cut_fields(Pieces *pieces, const Fields *fields, Section sect
     }
     size_t front = section.start;
     for (size_t i = 0; i < count; i++) {
-        const size_t start = fields->starts[matches[i].field];
-        const size_t end = fields->ends[matches[i].field];
+        const size_t start = fields->items[matches[i].field].start;
+        const size_t end = fields->items[matches[i].field].end;
         const bool leads = start == front;
         cut(pieces, start - !leads, end + leads);
         if (leads) front = end + 1;
@@ -55,9 +55,9 @@ bool find_remainders(Converter *converter, Rows *result, uint32_t *row_ends) {
         const size_t start = span.data ? (size_t)(span.data - pieces.text) : 0;
         pieces.kept_from = start;
         while (match < matches_end && match->field < fields->row_ends[row]) {
-            while (section->end < fields->ends[match->field]) section++;
+            while (section->end < fields->items[match->field].end) section++;
             const Match *first = match;
-            while (match < matches_end && fields->ends[match->field] <= section->end) match++;
+            while (match < matches_end && fields->items[match->field].end <= section->end) match++;
             cut_fields(&pieces, fields, *section, first, (size_t)(match - first));
         }
         cut(&pieces, start + span.size, start + span.size);

@@ -32,15 +32,13 @@ static bool make_room(Converter *converter, size_t text_size) {
     if (!converter->fields) converter->fields = malloc(sizeof(Fields));
     const size_t block_count = text_size / 64 + 1;
     const size_t most = text_size / 2 + FIELDS_SLACK;
-    const size_t size = block_count * sizeof(FieldBlock) + times(most, 3 * sizeof(uint32_t) + 1);
+    const size_t size = block_count * sizeof(FieldBlock) + times(most, sizeof(Field) + 1);
     Fields *fields = converter->fields;
     FieldBlock *blocks = buffer_reserve(&converter->places, size);
     if (!fields || !blocks) return false;
     fields->blocks = blocks;
-    fields->starts = (uint32_t *)(blocks + block_count);
-    fields->name_ends = fields->starts + most;
-    fields->ends = fields->name_ends + most;
-    fields->rows = (uint8_t *)(fields->ends + most);
+    fields->items = (Field *)(blocks + block_count);
+    fields->rows = (uint8_t *)(fields->items + most);
     return true;
 }
 
@@ -73,19 +71,19 @@ static bool decode_names(Converter *converter) {
 // The names of a batch's fields: as they are written, or as they were decoded.
 typedef struct {
     const uint8_t *text;
-    const uint32_t *starts, *ends;
+    const Field *fields;
     const Cells *decoded;
 } FieldNames;
 
 ALWAYS_INLINE Span name_of(FieldNames names, size_t field) {
     if (names.decoded) return cell_at(names.decoded, field);
-    return (Span){names.text + names.starts[field], names.ends[field] - names.starts[field]};
+    const Field places = names.fields[field];
+    return (Span){names.text + places.start, places.name_end - places.start};
 }
 
 ALWAYS_INLINE size_t pick_fields(const Converter *converter, const Cells *decoded, Match *matches) {
     const Fields *fields = converter->fields;
-    const FieldNames names = {converter->scanned.text.data, fields->starts, fields->name_ends,
-                              decoded};
+    const FieldNames names = {converter->scanned.text.data, fields->items, decoded};
     const Matcher *wanted = converter->task.names;
     const Matcher *keep = converter->task.keep;
     // The first pass has no branch, as which fields are wanted cannot be predicted.

@@ -64,6 +64,24 @@ INLINE void find_sections(const QuerySyntax *syntax, const Rows *rows, Fields *f
     fields->section_count = (size_t)(next - fields->sections);
 }
 
+// Lists the places of a block's marks in order, which makes a Field of every three.
+INLINE uint32_t *list_marks(uint32_t *places, uint64_t starts, uint64_t name_ends, uint64_t ends,
+                            uint32_t base, int usual_count) {
+    uint64_t marks = starts | name_ends | ends;
+    if (!rarely(name_ends & (starts | ends))) {
+        write_places(places, marks, base, usual_count);
+        return places + count_ones(marks);
+    }
+    // An empty name, or a field with no '=', has two marks in one place.
+    for (; marks; marks &= marks - 1) {
+        const unsigned bit = lowest_one(marks);
+        places[0] = base + bit;
+        places[1] = base + bit;
+        places += 1 + ((name_ends & (starts | ends)) >> bit & 1);
+    }
+    return places;
+}
+
 // Arithmetic on the bits of a block fills the stretches between them. A borrow runs from the start
 // of a section to its end, and a carry from the start of a field to the end of its name:
 //
@@ -76,9 +94,10 @@ INLINE void find_sections(const QuerySyntax *syntax, const Rows *rows, Fields *f
 //   name ends  ....1.....1.    (starts + ~stops) & stops
 //
 // With an `initial`, only some starts are kept, and a carry from each finds its end.
-//
-// Says whether some name holds a '%' or a '+'.
-INLINE bool mark_fields(uint8_t separator, uint8_t initial, Span text, FieldBlock *block) {
+INLINE void list_fields(uint8_t separator, uint8_t initial, Span text, Fields *fields) {
+    FieldBlock *block = fields->blocks;
+    uint32_t *places = (uint32_t *)fields->items;
+    size_t count = 0;
     uint64_t inside = 0, filled = 0, in_field = 0, in_name = 0, coded_names = 0;
     for (size_t at = 0; at <= text.size; at += BLOCK_SIZE) {
         const uint8_t *bytes = text.data + at;
@@ -100,24 +119,14 @@ INLINE bool mark_fields(uint8_t separator, uint8_t initial, Span text, FieldBloc
         const uint64_t sum = (starts | in_name >> 63) + ~stops;
         in_name = ~sum & ~stops;
         coded_names |= in_name & coded;
-        block->marks[FIELD_STARTS] = starts;
-        block->marks[NAME_ENDS] = sum & stops;
-        block->marks[FIELD_ENDS] = ends;
+        places = list_marks(places, starts, sum & stops, ends, (uint32_t)at, initial ? 3 : 9);
+        block->starts = starts;
+        block->fields_before = count;
+        count += count_ones(starts);
         block++;
     }
-    return coded_names != 0;
-}
-
-// Lists the places of one kind of mark, and gives how many there are.
-INLINE size_t list_marks(FieldBlock *blocks, size_t block_count, int kind, uint32_t *places) {
-    size_t count = 0;
-    for (size_t i = 0; i < block_count; i++) {
-        const uint64_t marks = blocks[i].marks[kind];
-        if (kind == FIELD_STARTS) blocks[i].fields_before = count;
-        write_places(places + count, marks, count_ones(marks), (uint32_t)(i * BLOCK_SIZE));
-        count += count_ones(marks);
-    }
-    return count;
+    fields->count = count;
+    fields->has_coded_names = coded_names != 0;
 }
 
 // Turns `row_ends` from places into counts of fields, and tells each field its row.
@@ -129,8 +138,7 @@ INLINE void assign_rows(size_t row_count, Fields *fields) {
     for (size_t row = 0; row < row_count; row++) {
         const size_t end = fields->row_ends[row];
         const FieldBlock *block = &blocks[end / BLOCK_SIZE];
-        size_t last =
-            block->fields_before + count_ones(block->marks[FIELD_STARTS] & (bit_at(end) - 1));
+        size_t last = block->fields_before + count_ones(block->starts & (bit_at(end) - 1));
         fields->row_ends[row] = (uint32_t)last;
         memset(rows + first, (int)row, AT_ONCE);
         if (rarely(last - first > AT_ONCE)) memset(rows + first, (int)row, last - first);
@@ -147,13 +155,9 @@ ENTRY_POINT void scan_fields(const QuerySyntax *syntax, const Rows *rows, Fields
     }
     find_sections(syntax, rows, fields);
     if (syntax->initial) // each case gets a loop of its own
-        fields->has_coded_names =
-            mark_fields(syntax->separator, syntax->initial, rows->text, blocks);
+        list_fields(syntax->separator, syntax->initial, rows->text, fields);
     else
-        fields->has_coded_names = mark_fields(syntax->separator, 0, rows->text, blocks);
-    fields->count = list_marks(blocks, block_count, FIELD_STARTS, fields->starts);
-    list_marks(blocks, block_count, NAME_ENDS, fields->name_ends);
-    list_marks(blocks, block_count, FIELD_ENDS, fields->ends);
+        list_fields(syntax->separator, 0, rows->text, fields);
     assign_rows(rows->count, fields);
 }
 
