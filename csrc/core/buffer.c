@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "atomics.h"
+
 #ifdef __linux__
 #include <sys/mman.h>
 #include <unistd.h>
@@ -16,6 +18,22 @@ void prefer_huge_pages(void *block, size_t size) {
     madvise((void *)((uintptr_t)block - lead), size + lead, MADV_HUGEPAGE);
 #else
     (void)block;
+    (void)size;
+#endif
+}
+
+void accustom_malloc(size_t size) {
+#ifdef __GLIBC__
+    enum { HARMLESS_SIZE = 16 << 10, WORKING_SIZE = 4 << 20, HEEDED_SIZE_MAX = 32 << 20 };
+    enum { HEADER_ROOM = 4 << 10 };
+    static long largest_shown;
+    if (size < HARMLESS_SIZE || size > HEEDED_SIZE_MAX) return;
+    const long wanted = (long)larger(size + HEADER_ROOM, WORKING_SIZE);
+    if (wanted <= counter_read(&largest_shown)) return;
+    void *volatile block = malloc((size_t)wanted); // volatile, or the compiler drops both calls
+    free(block);
+    counter_set(&largest_shown, wanted);
+#else
     (void)size;
 #endif
 }

@@ -43,4 +43,9 @@ ALWAYS_INLINE size_t times(size_t count, size_t size) {
 enum { HUGE_PAGE_SIZE = 2 << 20 };
 void prefer_huge_pages(void *block, size_t size);
 
+// glibc maps fresh pages for any block larger than the largest that it has seen freed, and gives
+// back free memory beyond twice that. This shows it a block, so that a loop over inputs and results
+// of `size` bytes uses the same pages again.
+void accustom_malloc(size_t size);
+
 #endif

@@ -15,6 +15,7 @@ static bool read_fields(PyObject *numbers, Buffer *fields) {
 
 // Gives the output, and how many bytes and line ends of the block it covers.
 static PyObject *run(const Call *call, Task task, const LineFormat *format, Span block) {
+    accustom_malloc(block.size);
     Converter *converter = calloc(1, sizeof *converter);
     if (!converter) return PyErr_NoMemory();
     Buffer out = {0};

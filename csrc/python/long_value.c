@@ -155,13 +155,6 @@ static bool resize(LongValue *value, size_t capacity) {
     return status == 0;
 }
 
-// glibc maps fresh pages for any block larger than the largest that it has seen freed, and it would
-// see only shrunken ones.
-static void accustom_malloc(size_t size) {
-    enum { MAPPING_SIZE_MIN = 100 << 10, HEADER_ROOM = 4 << 10 };
-    if (size >= MAPPING_SIZE_MIN) PyMem_RawFree(PyMem_RawMalloc(size + HEADER_ROOM));
-}
-
 static bool replace_result(LongValue *value, size_t capacity) {
     accustom_malloc(times(capacity, (size_t)width_for(value->ceiling)));
     PyObject *fresh = value->as_text ? PyUnicode_New((Py_ssize_t)capacity, value->ceiling)

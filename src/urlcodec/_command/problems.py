@@ -76,9 +76,12 @@ class RawBytes:
         """The result as output, with each of them as its escape."""
         if not self._is_text:
             return result.encode("latin-1")
-        if not self._are_refused and not result.isascii():
-            result = re.sub(_RAW_BYTE, lambda raw: f"%{ord(raw[0]) & 0xFF:02X}", result)
-        return result.encode()
+        try:
+            return result.encode()
+        except UnicodeEncodeError:
+            if self._are_refused:
+                raise
+        return re.sub(_RAW_BYTE, lambda raw: f"%{ord(raw[0]) & 0xFF:02X}", result).encode()
 
     def summary(self) -> str:
         if self.count == 1:
