@@ -5,7 +5,7 @@
 #include "text.h"
 
 // Faults come in clusters, and each undoes its whole run.
-enum { WARY_RUN_LENGTH = 16, WARY_RUNS = 16 };
+enum { RUN_LENGTH = 512, WARY_RUN_LENGTH = 16, WARY_RUNS = 16 };
 
 void gather_rows(const Kernel *kernel, Rows rows, uint8_t *dst, size_t *ends) {
     if (rows.padded) {
@@ -55,19 +55,27 @@ typedef struct {
     size_t null_count;
 } Group;
 
-// Takes values for one run, and writes their ends and flags into the room after `cells`.
-static Group take_group(const Span *values, size_t most, Cells *cells) {
-    size_t *ends = ITEMS(size_t, cells->ends) + cells->count;
-    uint8_t *nulls = cells->nulls.data + cells->count;
-    Group group = {0};
-    for (; group.count < most && group.size < BATCH_SIZE; group.count++) {
-        const Span value = values[group.count];
-        group.size += value.size;
-        group.null_count += !value.data;
-        ends[group.count] = group.size;
-        nulls[group.count] = !value.data;
+static Group measure_group(const Span *values, size_t count) {
+    Group group = {.count = count};
+    for (size_t i = 0; i < count; i++) {
+        group.size += values[i].size;
+        group.null_count += !values[i].data;
     }
     return group;
+}
+
+// Takes values for one run.
+static Group take_group(const Span *values, size_t most) {
+    const Group all = measure_group(values, most);
+    return all.size <= RUN_SIZE_MAX ? all : measure_group(values, batch_length(values, most));
+}
+
+static void note_ends(Rows values, size_t *ends) {
+    size_t end = 0;
+    for (size_t i = 0; i < values.count; i++) {
+        end += values.spans[i].size;
+        ends[i] = end;
+    }
 }
 
 // Where values that are in order start, if they lie end to end and so need no gathering.
@@ -118,7 +126,9 @@ static bool add_run(Converter *converter, const Coding *coding, Rows values, boo
     run->count = group.count;
     run->ends = ITEMS(size_t, cells->ends) + cells->count;
     run->text = (Span){in_order ? start_if_adjacent(values, group.size) : NULL, group.size};
-    if (!run->text.data) {
+    if (run->text.data) {
+        note_ends(values, run->ends);
+    } else {
         uint8_t *room = buffer_reserve(&converter->gathered, RUN_SIZE_MAX + KERNEL_SLACK);
         if (!room) return false;
         gather_rows(coding->kernel, values, room, run->ends);
@@ -133,6 +143,9 @@ static bool add_run(Converter *converter, const Coding *coding, Rows values, boo
     const size_t before = cells->data.size;
     for (size_t i = 0; i < group.count; i++) ends[i] += before;
     cells->data.size = ends[group.count - 1];
+    uint8_t *nulls = cells->nulls.data + cells->count;
+    memset(nulls, 0, group.count);
+    for (size_t i = 0; group.null_count && i < group.count; i++) nulls[i] = !values.spans[i].data;
     cells_commit(cells, group.count, group.null_count);
     converter->wary_runs -= converter->wary_runs > 0;
     return true;
@@ -142,9 +155,8 @@ bool convert_values(Converter *converter, ValueStep step, Rows values, Cells *ce
     if (!cells_reserve(cells, values.count)) return fail(&converter->fault, FAULT_NO_MEMORY);
     const bool in_order = values.text.data != NULL;
     for (size_t done = 0; done < values.count;) {
-        const size_t most = converter->wary_runs ? WARY_RUN_LENGTH : BATCH_ROWS;
-        const Group group =
-            take_group(values.spans + done, smaller(values.count - done, most), cells);
+        const size_t most = converter->wary_runs ? WARY_RUN_LENGTH : RUN_LENGTH;
+        const Group group = take_group(values.spans + done, smaller(values.count - done, most));
         const Rows some = some_rows(values, done, group.count);
         if (!add_run(converter, step.coding, some, in_order, group, cells)) {
             for (size_t i = 0; i < group.count; i++) {

@@ -104,8 +104,8 @@ PyObject *convert_query(const Call *call, Workspace *workspace, PyObject *url, F
         if (operation == FIND_PAIRS) return new_pairs(&reading);
         if (operation == REMOVE_PARAMS) {
             Rows pieces;
-            uint32_t piece_count;
-            if (find_remainders(converter, &pieces, &piece_count))
+            uint32_t size;
+            if (find_remainders(converter, &pieces, &size))
                 return new_remainder(workspace, url, pieces, fault);
         } else {
             const Span *values = find_params(converter);

@@ -130,7 +130,7 @@ static bool read_views(const ArrowArray *array, size_t slot, Span *spans, Rows *
     const size_t data_count = (size_t)array->n_buffers - VIEW_BUFFERS_BESIDE_DATA;
     const void *data_sizes = data_count ? data[data_count] : NO_BYTES;
     const size_t most = rows->count;
-    int64_t least_room = PADDING; // after a row, in its buffer
+    int64_t least_spare = 0; // in a row's buffer, beyond the row and its padding
     size_t total = 0;
     size_t count = 0;
     for (; count < most && total < BATCH_SIZE; count++) {
@@ -144,8 +144,9 @@ static bool read_views(const ArrowArray *array, size_t slot, Span *spans, Rows *
         const uint32_t buffer = (uint32_t)view.buffer & (uint32_t)outside;
         if (buffer >= larger(data_count, 1)) return false;
         const int64_t end = (int64_t)(uint32_t)view.offset + size;
-        const int64_t room = outside ? integer_at('l', data_sizes, buffer) - end : PADDING;
-        least_room = room < least_room ? room : least_room;
+        const int64_t spare = integer_at('l', data_sizes, buffer) - end - PADDING;
+        const int64_t counted = spare & -(int64_t)(size > VIEW_INLINE_SIZE);
+        least_spare = counted < least_spare ? counted : least_spare;
         const uintptr_t in_buffer = (uintptr_t)data[buffer] + (uint32_t)view.offset;
         const uintptr_t in_view = (uintptr_t)(at + offsetof(ArrowView, prefix));
         const uintptr_t start = (in_buffer & outside) | (in_view & ~outside);
@@ -154,8 +155,8 @@ static bool read_views(const ArrowArray *array, size_t slot, Span *spans, Rows *
     }
     const size_t views_after = (size_t)(array->offset + array->length) - (slot + count);
     rows->count = count;
-    rows->padded = least_room == PADDING && views_after * sizeof(ArrowView) >= PADDING;
-    return least_room >= 0;
+    rows->padded = least_spare == 0 && views_after * sizeof(ArrowView) >= PADDING;
+    return least_spare >= -PADDING;
 }
 
 static bool read_dictionary(const ColumnType *type, const ArrowArray *array, size_t slot,

@@ -77,7 +77,8 @@ typedef struct {
     uint8_t initial; // unless 0, only the fields that start with this, '%' or '+' are listed
 } QuerySyntax;
 
-// A query, or the part of a fragment that has fields. It is never empty.
+// A query, or the part of a fragment that has fields.
+enum { IN_QUERY, IN_FRAGMENT };
 typedef struct {
     uint32_t start, end;
     uint32_t opener; // where its '?' or '#' is, or `start` if it has none
@@ -103,10 +104,9 @@ typedef struct {
     uint8_t *rows;
     FieldBlock *blocks; // one for every 64 bytes of text, and one more
 
-    bool has_coded_names;          // whether some name holds a '%' or a '+'
-    uint32_t row_ends[BATCH_ROWS]; // how many fields there are up to the end of each row
-    size_t section_count;
-    Section sections[2 * BATCH_ROWS];
+    bool has_coded_names;            // whether some name holds a '%' or a '+'
+    uint32_t row_ends[BATCH_ROWS];   // how many fields there are up to the end of each row
+    Section sections[BATCH_ROWS][2]; // a row's IN_FRAGMENT is set only if it has fields
 } Fields;
 enum { FIELDS_SLACK = 64 };
 

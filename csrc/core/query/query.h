@@ -47,8 +47,8 @@ bool match_fields(Converter *);
 // next.
 const Span *find_params(Converter *);
 
-// Gives the pieces that removal leaves of each row, and how many there are up to each row's end.
-bool find_remainders(Converter *, Rows *pieces, uint32_t *row_ends);
+// Gives the pieces that removal leaves of the batch, and the size that it leaves of each row.
+bool find_remainders(Converter *, Rows *pieces, uint32_t *sizes);
 
 // These add the batch to the output. After a fault, its position is right only for a batch of one.
 bool add_params(Converter *);

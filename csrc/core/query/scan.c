@@ -5,10 +5,10 @@
 
 static const size_t TEXT_SIZE_MAX = UINT32_MAX - 2 * PADDING;
 
-// Copies the rows into one padded text, with a byte between each and the next.
-static bool copy_rows(Converter *converter, Rows *rows) {
+// Copies the rows into one padded text. With `apart`, there is a byte between each and the next.
+static bool copy_rows(Converter *converter, Rows *rows, bool apart) {
     size_t size = 0;
-    for (size_t i = 0; i < rows->count; i++) size += rows->spans[i].size + 1;
+    for (size_t i = 0; i < rows->count; i++) size += rows->spans[i].size + apart;
     if (size > TEXT_SIZE_MAX) return fail(&converter->fault, FAULT_TOO_LARGE);
     const size_t spans_size = rows->count * sizeof(Span);
     Span *copies = buffer_reserve(&converter->copied_rows, spans_size + size + PADDING);
@@ -21,7 +21,7 @@ static bool copy_rows(Converter *converter, Rows *rows) {
         copies[i] = (Span){row.data ? out : NULL, row.size};
         if (row.data) memcpy(out, row.data, row.size);
         out += row.size;
-        *out++ = '\n';
+        if (apart) *out++ = '\n';
     }
     *rows = (Rows){.spans = copies, .count = rows->count, .text = {text, size}, .padded = true};
     return true;
@@ -46,7 +46,7 @@ bool scan_rows(Converter *converter, const Kernel *kernel, const QuerySyntax *sy
     Rows *rows = &converter->scanned;
     const bool may_touch = syntax->bare && rows->count > 1;
     const bool in_place = rows->text.data && rows->text.size <= TEXT_SIZE_MAX && rows->padded;
-    if ((may_touch || !in_place) && !copy_rows(converter, rows)) return false;
+    if ((may_touch || !in_place) && !copy_rows(converter, rows, may_touch)) return false;
     if (!make_room(converter, rows->text.size)) return fail(&converter->fault, FAULT_NO_MEMORY);
     kernel->scan_fields(syntax, rows, converter->fields);
     return true;

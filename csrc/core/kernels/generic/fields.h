@@ -16,29 +16,26 @@ INLINE size_t find_in_blocks(const uint8_t *text, size_t from, size_t end, uint8
     return end;
 }
 
-INLINE Section *add_section(FieldBlock *blocks, Section *next, size_t opener, size_t start,
-                            size_t end) {
-    if (start >= end) return next;
-    *next = (Section){(uint32_t)start, (uint32_t)end, (uint32_t)opener};
-    blocks[start / BLOCK_SIZE].opens |= bit_at(start);
-    blocks[end / BLOCK_SIZE].closes |= bit_at(end);
-    return next + 1;
+INLINE Section mark_section(FieldBlock *blocks, size_t opener, size_t start, size_t end) {
+    if (start < end) {
+        blocks[start / BLOCK_SIZE].opens |= bit_at(start);
+        blocks[end / BLOCK_SIZE].closes |= bit_at(end);
+    }
+    return (Section){(uint32_t)start, (uint32_t)end, (uint32_t)opener};
 }
 
 // A fragment's fields follow its first '?'. With no '?' but an '=', they are all of it.
-INLINE Section *add_fragment(FieldBlock *blocks, Section *next, const uint8_t *text, size_t hash,
-                             size_t end) {
-    size_t mark = find_in_blocks(text, hash, end, '?');
-    if (mark < end) return add_section(blocks, next, mark, mark + 1, end);
-    if (find_in_blocks(text, hash, end, '=') == end) return next;
-    return add_section(blocks, next, hash, hash + 1, end);
+INLINE Section mark_fragment(FieldBlock *blocks, const uint8_t *text, size_t hash, size_t end) {
+    const size_t mark = find_in_blocks(text, hash, end, '?');
+    const bool is_all_fields = mark == end && find_in_blocks(text, hash, end, '=') < end;
+    const size_t opener = is_all_fields ? hash : mark;
+    return mark_section(blocks, opener, opener + 1, end);
 }
 
 // Leaves in `row_ends` the place where each row ends.
 INLINE void find_sections(const QuerySyntax *syntax, const Rows *rows, Fields *fields) {
     const uint8_t *text = rows->text.data;
     FieldBlock *blocks = fields->blocks;
-    Section *next = fields->sections;
     const QuerySyntax rules = *syntax; // copies that no store can alias stay in registers
     const Span *spans = rows->spans;
     const size_t count = rows->count;
@@ -50,18 +47,19 @@ INLINE void find_sections(const QuerySyntax *syntax, const Rows *rows, Fields *f
         const size_t start = span.data ? (size_t)(span.data - text) : end;
         end = start + span.size;
         fields->row_ends[row] = (uint32_t)end;
+        Section *sections = fields->sections[row];
         if (rules.bare) {
             bool has_mark = rules.skips_mark && span.size && span.data[0] == '?';
-            next = add_section(blocks, next, start, start + has_mark, end);
+            sections[IN_QUERY] = mark_section(blocks, start, start + has_mark, end);
             continue;
         }
         if (hash < start) hash = find_in_blocks(text, start, rows->text.size, '#');
         size_t query_end = smaller(hash, end);
         size_t mark = find_in_blocks(text, start, query_end, '?');
-        next = add_section(blocks, next, mark, mark + 1, query_end);
-        if (rules.fragment && hash < end) next = add_fragment(blocks, next, text, hash, end);
+        sections[IN_QUERY] = mark_section(blocks, mark, mark + 1, query_end);
+        if (rules.fragment && hash < end)
+            sections[IN_FRAGMENT] = mark_fragment(blocks, text, hash, end);
     }
-    fields->section_count = (size_t)(next - fields->sections);
 }
 
 // Lists the places of a block's marks in order, which makes a Field of every three.
