@@ -10,6 +10,7 @@ enum {
     BLOCK_LENGTH = 8 << 10,
     SAMPLE_LENGTH = 256,
     SAMPLE_SPACING = 4 << 10,
+    SAMPLES_MAX = 61, // a prime, so as not to fall in step with a pattern
     // Below this, waiting to get the GIL back would cost more than the work.
     GIL_FREE_LENGTH = 256 << 10,
 };
@@ -53,7 +54,7 @@ static uint64_t forecast(const LongValue *value, size_t start, size_t length) {
 
 static uint64_t first_capacity(LongValue *value) {
     const size_t length = value->source.length;
-    const size_t count = smaller(length / SAMPLE_SPACING, 64);
+    const size_t count = smaller(length / SAMPLE_SPACING, SAMPLES_MAX);
     uint64_t total = 0;
     for (size_t i = 0; count > 1 && i < count; i++)
         total += forecast(value, length / count * i, SAMPLE_LENGTH);
@@ -127,7 +128,7 @@ static bool write_piece(LongValue *value, Fault *fault) {
     uint8_t *dst = value->data + value->length * width;
     value->length += value->shape.length;
     if (width == 1 && size == value->piece.size) {
-        if (dst != value->piece.data) memcpy(dst, value->piece.data, size);
+        if (size && dst != value->piece.data) memcpy(dst, value->piece.data, size);
         return true;
     }
     const bool has_slack = (value->capacity - value->length) * width >= KERNEL_SLACK;
@@ -206,7 +207,9 @@ static bool build_result(LongValue *value, Fault *fault) {
     const uint64_t expected = first_capacity(value);
     const bool is_unchanged =
         value->has_forecast && expected == value->source.length && stays_as_it_is(value);
-    bool good = is_unchanged || convert_block(value, fault);
+    // Only a decoded text needs its first block to tell how wide the result is.
+    const bool is_narrow = value->coding->encodes || !value->as_text;
+    bool good = is_unchanged || is_narrow || convert_block(value, fault);
     enter_python(thread);
     if (is_unchanged) {
         value->result = Py_NewRef(value->source.whole);
@@ -224,7 +227,7 @@ static bool build_result(LongValue *value, Fault *fault) {
 }
 
 PyObject *convert_long(const Coding *coding, const Source *source, bool as_text, Fault *fault) {
-    LongValue value = {.coding = coding, .source = *source, .as_text = as_text};
+    LongValue value = {.coding = coding, .source = *source, .as_text = as_text, .shape = {0, 0x7F}};
     if (!build_result(&value, fault)) Py_CLEAR(value.result);
     buffer_free(&value.utf8);
     buffer_free(&value.scratch);
