@@ -4,8 +4,9 @@
 #include "converter.h"
 #include "text.h"
 
+enum { RUN_LENGTH = 512 };
 // Faults come in clusters, and each undoes its whole run.
-enum { RUN_LENGTH = 512, WARY_RUN_LENGTH = 16, WARY_RUNS = 16 };
+enum { WARY_RUN_LENGTH = 16, WARY_RUNS = 16 };
 
 void gather_rows(const Kernel *kernel, Rows rows, uint8_t *dst, size_t *ends) {
     if (rows.padded) {

@@ -12,8 +12,8 @@ enum {
     PIECE_SIZE_MAX = HUGE_PAGE_SIZE,
     ROW_COST = 16, // what a row weighs beside its bytes
     SCRATCH_SIZE_MIN = 1 << 20,
-    CACHED_SIZE_MAX = 128
-        << 10, // a thread that need not wait copies out what is still in its cache
+    // A thread that need not wait for its turn copies out what is still in its cache.
+    CACHED_SIZE_MAX = 128 << 10,
 };
 
 typedef struct {

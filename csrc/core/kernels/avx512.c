@@ -146,15 +146,12 @@ INLINE void write_places(uint32_t *dst, uint64_t bits, uint32_t base, int usual_
 #define OWN_LANE(i) (i)
     static const uint8_t PLACES[] = {EACH64(OWN_LANE, 0)};
     enum { AT_ONCE = LANES / sizeof *dst };
-    (void)usual_count;
-    Vec lanes = pack(load(PLACES), bits);
-    unsigned done = 0;
-    do {
-        const Vec places = _mm512_cvtepu8_epi32(_mm512_castsi512_si128(lanes));
-        _mm512_storeu_si512(dst + done, _mm512_add_epi32(places, splat32(base)));
-        lanes = _mm512_alignr_epi64(lanes, lanes, 2);
-        done += AT_ONCE;
-    } while (rarely(done < count_ones(bits)));
+    const __m128i first = _mm512_castsi512_si128(pack(load(PLACES), bits));
+    _mm512_storeu_si512(dst, _mm512_add_epi32(_mm512_cvtepu8_epi32(first), splat32(base)));
+    if (rarely(count_ones(bits) > AT_ONCE)) {
+        const uint64_t rest = _pdep_u64(UINT64_MAX << AT_ONCE, bits);
+        write_places_in_turn(dst + AT_ONCE, rest, base, usual_count);
+    }
 }
 
 const Kernel avx512_kernel = KERNEL_TABLE("avx512");

@@ -91,16 +91,17 @@ typedef struct {
     uint64_t fields_before;
 } FieldBlock;
 
-// Three places in the text of a batch. The name ends at the first '=', or else with the field.
+// Places count from the start of a batch's text.
 typedef struct {
-    uint32_t start, name_end, end;
+    uint32_t start, end;
 } Field;
 
 // The fields of a batch, but for empty ones.
 typedef struct {
     size_t count;
-    // These two need room for an item for every two bytes of text, and FIELDS_SLACK more.
+    // These three need room for an item for every two bytes of text, and FIELDS_SLACK more.
     Field *items;
+    uint32_t *name_ends; // at the first '=', or at the end of the field
     uint8_t *rows;
     FieldBlock *blocks; // one for every 64 bytes of text, and one more
 

@@ -19,16 +19,16 @@ bool scan_rows(Converter *, const Kernel *, const QuerySyntax *);
 ALWAYS_INLINE Span field_name(const Converter *converter, size_t field) {
     const Fields *fields = converter->fields;
     return (Span){converter->scanned.text.data + fields->items[field].start,
-                  fields->items[field].name_end - fields->items[field].start};
+                  fields->name_ends[field] - fields->items[field].start};
 }
 
 ALWAYS_INLINE bool field_has_equals(const Converter *converter, size_t field) {
-    return converter->fields->items[field].name_end < converter->fields->items[field].end;
+    return converter->fields->name_ends[field] < converter->fields->items[field].end;
 }
 
 ALWAYS_INLINE Span field_value(const Converter *converter, size_t field) {
     const Fields *fields = converter->fields;
-    const size_t start = fields->items[field].name_end + field_has_equals(converter, field);
+    const size_t start = fields->name_ends[field] + field_has_equals(converter, field);
     return (Span){converter->scanned.text.data + start, fields->items[field].end - start};
 }
 

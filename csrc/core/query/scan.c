@@ -32,13 +32,15 @@ static bool make_room(Converter *converter, size_t text_size) {
     if (!converter->fields) converter->fields = malloc(sizeof(Fields));
     const size_t block_count = text_size / 64 + 1;
     const size_t most = text_size / 2 + FIELDS_SLACK;
-    const size_t size = block_count * sizeof(FieldBlock) + times(most, sizeof(Field) + 1);
+    const size_t size =
+        block_count * sizeof(FieldBlock) + times(most, sizeof(Field) + sizeof(uint32_t) + 1);
     Fields *fields = converter->fields;
     FieldBlock *blocks = buffer_reserve(&converter->places, size);
     if (!fields || !blocks) return false;
     fields->blocks = blocks;
     fields->items = (Field *)(blocks + block_count);
-    fields->rows = (uint8_t *)(fields->items + most);
+    fields->name_ends = (uint32_t *)(fields->items + most);
+    fields->rows = (uint8_t *)(fields->name_ends + most);
     return true;
 }
 
@@ -72,18 +74,20 @@ static bool decode_names(Converter *converter) {
 typedef struct {
     const uint8_t *text;
     const Field *fields;
+    const uint32_t *ends;
     const Cells *decoded;
 } FieldNames;
 
 ALWAYS_INLINE Span name_of(FieldNames names, size_t field) {
     if (names.decoded) return cell_at(names.decoded, field);
-    const Field places = names.fields[field];
-    return (Span){names.text + places.start, places.name_end - places.start};
+    const uint32_t start = names.fields[field].start;
+    return (Span){names.text + start, names.ends[field] - start};
 }
 
 ALWAYS_INLINE size_t pick_fields(const Converter *converter, const Cells *decoded, Match *matches) {
     const Fields *fields = converter->fields;
-    const FieldNames names = {converter->scanned.text.data, fields->items, decoded};
+    const FieldNames names = {converter->scanned.text.data, fields->items, fields->name_ends,
+                              decoded};
     const Matcher *wanted = converter->task.names;
     const Matcher *keep = converter->task.keep;
     // The first pass has no branch, as which fields are wanted cannot be predicted.

@@ -62,22 +62,9 @@ INLINE void find_sections(const QuerySyntax *syntax, const Rows *rows, Fields *f
     }
 }
 
-// Lists the places of a block's marks in order, which makes a Field of every three.
-INLINE uint32_t *list_marks(uint32_t *places, uint64_t starts, uint64_t name_ends, uint64_t ends,
-                            uint32_t base, int usual_count) {
-    uint64_t marks = starts | name_ends | ends;
-    if (!rarely(name_ends & (starts | ends))) {
-        write_places(places, marks, base, usual_count);
-        return places + count_ones(marks);
-    }
-    // An empty name, or a field with no '=', has two marks in one place.
-    for (; marks; marks &= marks - 1) {
-        const unsigned bit = lowest_one(marks);
-        places[0] = base + bit;
-        places[1] = base + bit;
-        places += 1 + ((name_ends & (starts | ends)) >> bit & 1);
-    }
-    return places;
+INLINE uint32_t *list_places(uint32_t *places, uint64_t bits, size_t base, int usual_count) {
+    write_places(places, bits, (uint32_t)base, usual_count);
+    return places + count_ones(bits);
 }
 
 // Arithmetic on the bits of a block fills the stretches between them. A borrow runs from the start
@@ -94,8 +81,11 @@ INLINE uint32_t *list_marks(uint32_t *places, uint64_t starts, uint64_t name_end
 // With an `initial`, only some starts are kept, and a carry from each finds its end.
 INLINE void list_fields(uint8_t separator, uint8_t initial, Span text, Fields *fields) {
     FieldBlock *block = fields->blocks;
-    uint32_t *places = (uint32_t *)fields->items;
-    size_t count = 0;
+    const int usual_count = initial ? 1 : 3; // of fields in a block
+    // No end is also a start, so their places in order make a Field of every two.
+    uint32_t *const first_edge = (uint32_t *)fields->items;
+    uint32_t *edges = first_edge;
+    uint32_t *name_ends = fields->name_ends;
     uint64_t inside = 0, filled = 0, in_field = 0, in_name = 0, coded_names = 0;
     for (size_t at = 0; at <= text.size; at += BLOCK_SIZE) {
         const uint8_t *bytes = text.data + at;
@@ -117,13 +107,13 @@ INLINE void list_fields(uint8_t separator, uint8_t initial, Span text, Fields *f
         const uint64_t sum = (starts | in_name >> 63) + ~stops;
         in_name = ~sum & ~stops;
         coded_names |= in_name & coded;
-        places = list_marks(places, starts, sum & stops, ends, (uint32_t)at, initial ? 3 : 9);
         block->starts = starts;
-        block->fields_before = count;
-        count += count_ones(starts);
+        block->fields_before = (size_t)(edges - first_edge + 1) / 2;
+        edges = list_places(edges, starts | ends, at, 2 * usual_count);
+        name_ends = list_places(name_ends, sum & stops, at, usual_count);
         block++;
     }
-    fields->count = count;
+    fields->count = (size_t)(edges - first_edge) / 2;
     fields->has_coded_names = coded_names != 0;
 }
 
