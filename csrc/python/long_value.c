@@ -7,7 +7,9 @@
 #include "value.h"
 
 enum {
-    BLOCK_LENGTH = 8 << 10,
+    // Encoding can make twelve bytes of a character, where decoding only shrinks.
+    ENCODING_BLOCK_LENGTH = 8 << 10,
+    DECODING_BLOCK_LENGTH = 32 << 10,
     SAMPLE_LENGTH = 256,
     SAMPLE_SPACING = 4 << 10,
     SAMPLES_MAX = 61, // a prime, so as not to fall in step with a pattern
@@ -95,7 +97,8 @@ static bool make_piece(LongValue *value, Span text, Fault *fault) {
 static bool convert_block(LongValue *value, Fault *fault) {
     const Source *source = &value->source;
     const size_t rest = source->length - value->done;
-    Source block = source_part(source, value->done, smaller(rest, BLOCK_LENGTH));
+    const size_t most = value->coding->encodes ? ENCODING_BLOCK_LENGTH : DECODING_BLOCK_LENGTH;
+    Source block = source_part(source, value->done, smaller(rest, most));
     const bool is_utf8 = value->as_text && !source->width;
     for (int i = 1; is_utf8 && i < UTF8_SIZE_MAX && block.length < rest; i++)
         block.length += is_continuation(block.data[block.length]);

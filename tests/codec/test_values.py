@@ -9,7 +9,7 @@ import samples
 from oracle import outcome
 
 SHORT_EDGES = (384, 1536)  # where the binding leaves the stack
-BLOCK = 8192
+BLOCK_EDGES = (8 << 10, 16 << 10, 32 << 10)  # where it ends a block of a long value
 ONE_OF_EACH_SIZE = [" ", "é", "я", "中", "😀"]
 
 
@@ -86,7 +86,7 @@ def test_every_alignment(uc, rng):
             assert keep.decode(data, start, size) == oracle.decode(part, errors="keep")
 
 
-@pytest.mark.parametrize("edge", [*SHORT_EDGES, BLOCK, 2 * BLOCK])
+@pytest.mark.parametrize("edge", [*SHORT_EDGES, *BLOCK_EDGES])
 @pytest.mark.parametrize("errors", ["strict", "keep", "replace"])
 def test_block_edges(uc, edge, errors):
     encoder = uc.URLEncoder(errors=errors, keep_escapes=True)
@@ -102,6 +102,16 @@ def test_block_edges(uc, edge, errors):
                     assert got == ("DecodeError", before + expected[1])
                 kept = oracle.encode(core, keep_escapes=True)
                 assert encoder.encode(head + core + tail) == head + kept + tail
+
+
+@pytest.mark.parametrize("edge", BLOCK_EDGES)
+@pytest.mark.parametrize("encoding", ["cp932", "gb18030"])
+def test_block_edges_where_a_trail_byte_is_ascii(uc, edge, encoding):
+    for before in range(edge - 16, edge + 2):
+        text = "z" * before + "アあア表" + "¶" * (encoding == "gb18030") + "z"
+        quoted = urllib.parse.quote(text, encoding=encoding)
+        assert uc.encode(text, encoding=encoding) == quoted
+        assert uc.decode(quoted, encoding=encoding) == text
 
 
 @pytest.mark.parametrize("options", samples.OPTIONS, ids=str)
@@ -120,7 +130,7 @@ def test_random_values(uc, rng, options, errors):
 @pytest.mark.parametrize("errors", ["keep", "replace", "surrogateescape"])
 def test_random_long_values(uc, rng, options, errors):
     options = {**options, "errors": errors}
-    text = "".join(samples.escaped(rng, 0.02) for _ in range(250))
+    text = "".join(samples.escaped(rng, 0.02) for _ in range(400))
     for src in (text, text.encode("ascii", "ignore").decode(), text.encode()):
         assert uc.encode(src, **options) == oracle.encode(src, **options)
         assert uc.decode(src, **options) == oracle.decode(src, **options)
