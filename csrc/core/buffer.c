@@ -10,14 +10,16 @@
 #include <unistd.h>
 #endif
 
-void prefer_huge_pages(void *block, size_t size) {
+void prefer_huge_pages(void *block, size_t size, bool preferred) {
 #ifdef MADV_HUGEPAGE
     if (size < 2 * HUGE_PAGE_SIZE) return;
     // Advice on only part of a mapping would split it, and then realloc could not remap it.
     size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-    madvise((void *)((uintptr_t)block - lead), size + lead, MADV_HUGEPAGE);
+    madvise((void *)((uintptr_t)block - lead), size + lead,
+            preferred ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 #else
     (void)block;
+    (void)preferred;
     (void)size;
 #endif
 }
@@ -41,7 +43,7 @@ void accustom_malloc(size_t size) {
 bool buffer_set_capacity(Buffer *buffer, size_t capacity) {
     uint8_t *data = realloc(buffer->borrowed ? NULL : buffer->data, larger(capacity, 1));
     if (!data) return false;
-    prefer_huge_pages(data, capacity);
+    prefer_huge_pages(data, capacity, true);
     if (buffer->borrowed) memcpy(data, buffer->data, buffer->size);
     *buffer = (Buffer){.data = data, .size = buffer->size, .capacity = capacity};
     return true;

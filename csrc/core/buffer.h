@@ -39,9 +39,10 @@ ALWAYS_INLINE size_t times(size_t count, size_t size) {
     return count > SIZE_MAX / 2 / size ? SIZE_MAX / 2 : count * size;
 }
 
-// Filling a large fresh block is bound by page faults, which huge pages make rare.
+// Filling a large fresh block is bound by page faults, which huge pages make rare. The advice
+// stays with the addresses, even after the block is freed.
 enum { HUGE_PAGE_SIZE = 2 << 20 };
-void prefer_huge_pages(void *block, size_t size);
+void prefer_huge_pages(void *block, size_t size, bool preferred);
 
 // glibc maps fresh pages for any block larger than the largest that it has seen freed, and gives
 // back free memory beyond twice that. This shows it a block, so that a loop over inputs and results

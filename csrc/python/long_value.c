@@ -199,10 +199,20 @@ static bool make_room(LongValue *value, uint64_t expected) {
     value->capacity = (size_t)capacity;
     value->width = width_for(value->ceiling);
     value->data = value->as_text ? PyUnicode_DATA(result) : (void *)PyBytes_AS_STRING(result);
-    // A huge page that was mostly left empty would break the bound on memory.
-    const size_t surely_used = value->has_forecast ? value->capacity : value->capacity / 4 * 3;
-    prefer_huge_pages(value->data, surely_used * (size_t)value->width);
     return true;
+}
+
+// A huge page that was mostly left empty would break the bound on memory. So the advice covers only
+// what is sure to be used, and is taken back before malloc can hand the range to another block.
+static bool fill_result(LongValue *value, bool *finished, Fault *fault) {
+    const size_t surely_used = value->has_forecast ? value->capacity : value->capacity / 4 * 3;
+    const size_t size = surely_used * (size_t)value->width;
+    PyThreadState *thread = leave_python(value);
+    prefer_huge_pages(value->data, size, true);
+    const bool good = write_pieces(value, finished, fault);
+    prefer_huge_pages(value->data, size, false);
+    enter_python(thread);
+    return good;
 }
 
 static bool build_result(LongValue *value, Fault *fault) {
@@ -221,9 +231,7 @@ static bool build_result(LongValue *value, Fault *fault) {
     bool finished = false;
     while (good && !finished) {
         if (!make_room(value, expected)) return fail(fault, FAULT_HOST_FAILED);
-        thread = leave_python(value);
-        good = write_pieces(value, &finished, fault);
-        enter_python(thread);
+        good = fill_result(value, &finished, fault);
     }
     if (!good || value->length == value->capacity) return good;
     return resize(value, value->length) || fail(fault, FAULT_HOST_FAILED);

@@ -69,6 +69,18 @@ for convert, src in (
 
 
 @measures_memory
+def test_a_value_leaves_no_advice_for_huge_pages(compiled, python):
+    """A later block at the same address would take whole huge pages for its ends."""
+    code = """
+import urlcodec as uc
+results = [uc.decode(uc.encode("a b" * 3_000_000 + "😀")) for _ in range(3)]
+with open("/proc/self/smaps") as mappings:
+    print(any("hg" in line.split() for line in mappings if line.startswith("VmFlags")))
+"""
+    assert python(code) == "False\n"
+
+
+@measures_memory
 def test_a_column_costs_its_entries_its_codes_and_its_result(python):
     for library in ("pandas", "polars", "pyarrow"):
         pytest.importorskip(library)
