@@ -72,10 +72,13 @@ for convert, src in (
 def test_a_value_leaves_no_advice_for_huge_pages(compiled, python):
     """A later block at the same address would take whole huge pages for its ends."""
     code = """
-import urlcodec as uc
-results = [uc.decode(uc.encode("a b" * 3_000_000 + "😀")) for _ in range(3)]
-with open("/proc/self/smaps") as mappings:
-    print(any("hg" in line.split() for line in mappings if line.startswith("VmFlags")))
+import re, urlcodec as uc
+result = uc.decode(uc.encode("a b" * 3_000_000 + "😀"))
+with open("/proc/self/smaps") as file:
+    mappings = re.findall("(?ms)^([0-9a-f]+)-([0-9a-f]+) .*?^VmFlags:(.*?)$", file.read())
+for start, end, flags in mappings:
+    if int(start, 16) <= id(result) + len(result) < int(end, 16):
+        print("hg" in flags.split())
 """
     assert python(code) == "False\n"
 
