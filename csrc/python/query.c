@@ -80,7 +80,6 @@ static PyObject *new_remainder(Workspace *workspace, PyObject *url, Rows pieces,
         memmove(text + size, pieces.spans[i].data, pieces.spans[i].size);
         size += pieces.spans[i].size;
     }
-    if (size == workspace->row.size) return Py_NewRef(url);
     const bool is_text = workspace->converter.task.is_text;
     if (!is_text || PyUnicode_IS_ASCII(url))
         return checked(new_narrow((Span){text, size}, is_text), fault);
@@ -106,7 +105,8 @@ PyObject *convert_query(const Call *call, Workspace *workspace, PyObject *url, F
             Rows pieces;
             uint32_t size;
             if (find_remainders(converter, &pieces, &size))
-                return new_remainder(workspace, url, pieces, fault);
+                return size == workspace->row.size ? Py_NewRef(url)
+                                                   : new_remainder(workspace, url, pieces, fault);
         } else {
             const Span *values = find_params(converter);
             if (values && operation == FIND_PARAM) return decode_found(&reading, *values);

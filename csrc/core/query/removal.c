@@ -128,10 +128,9 @@ bool add_remainders(Converter *converter) {
                               cells_are_whole(result, ends, rows.count);
         if (!is_valid) return refuse_invalid_row(converter);
     }
-    Cells grown = *cells; // a copy that no store can alias stays in registers
+    const size_t before = cells->data.size;
     for (size_t row = 0; row < rows.count; row++)
-        cells_add(&grown, grown.data.size + ends[row], !rows.spans[row].data);
-    grown.data.size += result.size;
-    *cells = grown;
+        cells_add(cells, before + ends[row], !rows.spans[row].data);
+    cells->data.size += result.size;
     return true;
 }
