@@ -31,7 +31,14 @@ def pytest_collection_modifyitems(config, items):
 KERNELS = [urlcodec.kernel()] if os.environ.get("URLCODEC_KERNEL") else urlcodec.available_kernels()
 
 
-@pytest.fixture(scope="session", params=KERNELS)
+def pytest_generate_tests(metafunc):
+    if "uc" in metafunc.fixturenames:
+        is_once = metafunc.definition.get_closest_marker("one_kernel")
+        kernels = KERNELS[:1] if is_once else KERNELS
+        metafunc.parametrize("uc", kernels, indirect=True, scope="session")
+
+
+@pytest.fixture(scope="session")
 def uc(request):
     """The package, imported afresh on one kernel. Child processes get the same kernel."""
     if request.param == "python" and request.config.getoption("--compiled-only"):

@@ -1,6 +1,6 @@
 // Escaped characters, read one at a time: in UTF-8, or by a character set's table.
 //
-// src/urlcodec/_codec/tables.py builds the tables from Python's own codecs. One for decoding has a
+// src/urlcodec/_base/tables.py builds the tables from Python's own codecs. One for decoding has a
 // code point for each byte from 0x80, then 256 for each such byte as a lead, and then one for each
 // longer sequence in order: of three bytes in EUC-JP, or of four in GB 18030. One for encoding
 // has one or two bytes, the lead highest, for each code point to U+FFFF, or 0 to ask the host.

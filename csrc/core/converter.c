@@ -11,12 +11,12 @@ static void free_columns(Output *output) {
     *output = (Output){0};
 }
 
-bool converter_start(Converter *converter, Task task, Host *host) {
-    const Operation operation = task.plan->operation;
-    const size_t count = operation == FIND_PARAMS  ? task.names->count
+bool converter_start(Converter *converter, Call call, Host *host) {
+    const Operation operation = call.plan->operation;
+    const size_t count = operation == FIND_PARAMS  ? call.names->count
                          : operation == FIND_PAIRS ? 2
                                                    : 1;
-    converter->task = task;
+    converter->call = call;
     converter->host = host;
     Output *output = &converter->output;
     if (output->column_count != count) {
@@ -46,10 +46,10 @@ void converter_free(Converter *converter) {
 // On a fault, leaves the output as it was.
 static bool convert_queries(Converter *converter, Rows rows) {
     const size_t rows_before = output_rows(&converter->output);
-    const Plan *plan = converter->task.plan;
+    const Plan *plan = converter->call.plan;
     const Operation operation = plan->operation;
     converter->scanned = rows;
-    const QuerySyntax syntax = syntax_for(&converter->task);
+    const QuerySyntax syntax = syntax_for(&converter->call);
     bool done = scan_rows(converter, plan->values.kernel, &syntax);
     if (done && operation == FIND_PAIRS)
         done = add_pairs(converter);
@@ -62,7 +62,7 @@ static bool convert_queries(Converter *converter, Rows rows) {
 }
 
 bool convert_rows(Converter *converter, Rows rows) {
-    const Plan *plan = converter->task.plan;
+    const Plan *plan = converter->call.plan;
     if (!is_query(plan)) {
         const ValueStep step = {&plan->values, PART_ROW, plan->nulls_faults};
         return convert_values(converter, step, rows, converter->output.columns);

@@ -8,16 +8,16 @@
 #include "plan.h"
 #include "query/names.h"
 
-// A plan, with what each call adds to it.
+// A plan, with the names that a caller gives.
 typedef struct {
     const Plan *plan;
     bool is_text;
     const Matcher *names; // to find or to remove
     const Matcher *keep;  // not to remove
-} Task;
+} Call;
 
 typedef struct {
-    Task task;
+    Call call;
     Host *host;
     Output output;
     Fault fault;
@@ -34,8 +34,8 @@ typedef struct {
     Cells decoded_names;
 } Converter;
 
-// Readies a zeroed or used converter for `task`, with empty output.
-bool converter_start(Converter *, Task task, Host *host);
+// Readies a zeroed or used converter for `call`, with empty output.
+bool converter_start(Converter *, Call call, Host *host);
 void converter_free(Converter *);
 
 // Adds a batch to the output. On a fault it has added the rows before that one, and the fault's row

@@ -36,7 +36,7 @@ ALWAYS_INLINE bool is_bad_value(FaultKind kind) {
     return kind == FAULT_STRAY_PERCENT || kind == FAULT_INVALID_TEXT || kind == FAULT_HOST_REFUSED;
 }
 
-// The name by which src/urlcodec/_errors.py words a fault.
+// The name by which src/urlcodec/_base/errors.py words a fault.
 ALWAYS_INLINE const char *fault_name(FaultKind kind) {
     switch (kind) {
     case FAULT_STRAY_PERCENT:

@@ -4,6 +4,7 @@
 #define URLCODEC_PLAN_H
 
 #include "kernels/kernel.h"
+#include "recipe.h"
 
 typedef enum { ENCODE, DECODE, FIND_PARAM, FIND_PARAMS, FIND_PAIRS, REMOVE_PARAMS } Operation;
 
@@ -40,18 +41,8 @@ typedef struct {
     bool nulls_faults; // among many rows, a bad one gives a null
 } Plan;
 
-// The options, as plan_from_settings takes them.
-typedef struct {
-    const Kernel *kernel;
-    const char *operation, *policy, *route;
-    Span safe, protect, plain;
-    const uint16_t *table;
-    int plus, keep_escapes, normalize, hides_controls;
-    int bare_query, fragment, ignore_case, nulls_faults;
-} Settings;
-
-// Fails on a name that it does not know.
-bool plan_from_settings(const Settings *settings, Plan *plan);
+// Fails on a value that it does not know. `table` is for ROUTE_TABLE.
+bool make_plan(const Recipe *, const uint16_t *table, Plan *);
 
 ALWAYS_INLINE bool is_query(const Plan *plan) {
     return plan->operation != ENCODE && plan->operation != DECODE;

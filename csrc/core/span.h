@@ -14,6 +14,12 @@ ALWAYS_INLINE Span span_between(const uint8_t *start, const uint8_t *end) {
     return (Span){start, (size_t)(end - start)};
 }
 
+ALWAYS_INLINE Span span_of(const char *text) { return (Span){(const uint8_t *)text, strlen(text)}; }
+
+ALWAYS_INLINE bool spells(Span span, const char *text) {
+    return span.data && span.size == strlen(text) && memcmp(span.data, text, span.size) == 0;
+}
+
 // The first `byte` from `at` on, or `end`.
 ALWAYS_INLINE const uint8_t *find_byte(const uint8_t *at, const uint8_t *end, uint8_t byte) {
     const uint8_t *found = memchr(at, byte, (size_t)(end - at));

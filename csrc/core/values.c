@@ -30,7 +30,7 @@ bool cells_are_whole(Span text, const size_t *ends, size_t count) {
 
 static bool ask_host(Converter *converter, Part part, Span value, Buffer *out, bool *is_null) {
     Host *host = converter->host;
-    const HostAnswer answer = host->convert(host, part, value, converter->task.is_text, out);
+    const HostAnswer answer = host->convert(host, part, value, converter->call.is_text, out);
     if (answer == HOST_REFUSED) return fail(&converter->fault, FAULT_HOST_REFUSED);
     if (answer == HOST_FAILED) return fail(&converter->fault, FAULT_HOST_FAILED);
     *is_null = answer == HOST_NULL;
@@ -41,7 +41,7 @@ static bool add_value(Converter *converter, ValueStep step, Span value, Cells *c
     Fault *fault = &converter->fault;
     TextShape shape;
     bool is_null = !value.data;
-    bool done = is_null || convert_text(step.coding, value, converter->task.is_text, &cells->data,
+    bool done = is_null || convert_text(step.coding, value, converter->call.is_text, &cells->data,
                                         &shape, fault);
     if (!done && fault->kind == FAULT_NEEDS_HOST && converter->host)
         done = ask_host(converter, step.part, value, &cells->data, &is_null);
@@ -135,7 +135,7 @@ static bool add_run(Converter *converter, const Coding *coding, Rows values, boo
         gather_rows(coding->kernel, values, room, run->ends);
         run->text.data = room;
     }
-    if (!convert_run(coding, converter->task.is_text, run, dst)) {
+    if (!convert_run(coding, converter->call.is_text, run, dst)) {
         converter->wary_runs = WARY_RUNS;
         return false;
     }

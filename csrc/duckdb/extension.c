@@ -17,11 +17,11 @@ static void read_table(void (*const *table)(void)) {
 
 static bool add_function(Connection connection, const char *name, ScalarBody *body,
                          bool takes_names, Type result) {
-    Type settings = duckdb.new_type(TYPE_BLOB);
+    Type constant = duckdb.new_type(TYPE_BLOB);
     Type text = duckdb.new_type(TYPE_VARCHAR);
     Function function = duckdb.new_function();
     duckdb.set_name(function, name);
-    duckdb.add_parameter(function, settings);
+    duckdb.add_parameter(function, constant);
     duckdb.add_parameter(function, text);
     if (takes_names) duckdb.add_parameter(function, text);
     duckdb.set_result_type(function, result);
@@ -30,7 +30,7 @@ static bool add_function(Connection connection, const char *name, ScalarBody *bo
     const bool added = duckdb.register_function(connection, function) == 0;
     duckdb.free_function(&function);
     duckdb.free_type(&text);
-    duckdb.free_type(&settings);
+    duckdb.free_type(&constant);
     return added;
 }
 

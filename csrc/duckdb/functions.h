@@ -1,4 +1,4 @@
-// The bodies of the SQL functions. Each takes its settings and the rows, and two take names.
+// The bodies of the SQL functions. Each takes its constant and the rows, and two take names.
 #ifndef URLCODEC_DUCKDB_FUNCTIONS_H
 #define URLCODEC_DUCKDB_FUNCTIONS_H
 

@@ -1,7 +1,7 @@
 // The Codec type: the compiled base of URLEncoder. It serves the usual calls itself, and hands the
 // rest to the methods of Encoder.
 #include "arguments.h"
-#include "call.h"
+#include "convert.h"
 
 // What differs between encoding and decoding.
 typedef struct {
@@ -14,11 +14,11 @@ static const Way DECODING = {DECODE, NAME_decode, NAME__decode, NAME_decode_many
 typedef struct {
     PyObject_HEAD
     State *state;                    // kept alive by the type, which holds the module
-    PlanObject *encoding, *decoding; // NULL until it is configured
+    CallObject *encoding, *decoding; // NULL until it is configured
     bool direct;                     // configured, and of a class that overrides nothing
 } Codec;
 
-ALWAYS_INLINE const PlanObject *plan_of(const Codec *codec, Way way) {
+ALWAYS_INLINE const CallObject *call_of(const Codec *codec, Way way) {
     return way.operation == ENCODE ? codec->encoding : codec->decoding;
 }
 
@@ -49,15 +49,15 @@ static void codec_dealloc(PyObject *self) {
 static PyObject *codec_configure(PyObject *self, PyObject *args, PyObject *kwargs) {
     static char *keywords[] = {"encoding", "decoding", "direct", NULL};
     Codec *codec = (Codec *)self;
-    PyObject *plan_type = codec->state->held[HELD_plan_type];
+    PyObject *call_type = codec->state->held[HELD_call_type];
     PyObject *encoding, *decoding;
     int direct;
-    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "$O!O!p", keywords, plan_type, &encoding,
-                                     plan_type, &decoding, &direct))
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "$O!O!p", keywords, call_type, &encoding,
+                                     call_type, &decoding, &direct))
         return NULL;
     if (codec->encoding) return type_error("a URLEncoder cannot be changed");
-    codec->decoding = (PlanObject *)Py_NewRef(decoding);
-    codec->encoding = (PlanObject *)Py_NewRef(encoding);
+    codec->decoding = (CallObject *)Py_NewRef(decoding);
+    codec->encoding = (CallObject *)Py_NewRef(encoding);
     codec->direct = direct;
     Py_RETURN_NONE;
 }
@@ -76,7 +76,7 @@ static PyObject *call_general(Codec *codec, Name name, FASTCALL_PARAMETERS) {
 
 static PyObject *convert_whole(Codec *codec, Way way, PyObject *value) {
     if (!codec->encoding) return type_error("URLEncoder.__init__() was not called");
-    return is_plain_value(value) ? convert_value(plan_of(codec, way), value)
+    return is_plain_value(value) ? convert_value(call_of(codec, way), value)
                                  : call_general(codec, way.method, &value, 1, NULL);
 }
 
@@ -140,17 +140,17 @@ NEVER_INLINE static PyObject *convert_otherwise(Codec *codec, Way way, FASTCALL_
             return call_general(codec, way.method, args, nargs, kwnames);
         if (!write) return NULL;
     }
-    const PlanObject *plan = plan_of(codec, way);
+    const CallObject *call = call_of(codec, way);
     Fault fault;
     PyObject *converted =
-        convert_range(&plan->plan.values, given[SRC], given[OFFSET], given[LENGTH], &fault);
+        convert_range(&call->plan.values, given[SRC], given[OFFSET], given[LENGTH], &fault);
     PyObject *result;
     if (converted)
         result = write ? write_result(codec, given[DST], write, converted) : Py_NewRef(converted);
     else if (fault.kind == FAULT_NEEDS_HOST)
         result = call_general(codec, way.method, args, nargs, kwnames);
     else
-        result = raise_fault(plan, &fault, false);
+        result = raise_fault(call, &fault, false);
     Py_XDECREF(converted);
     Py_XDECREF(write);
     return result;
@@ -158,15 +158,14 @@ NEVER_INLINE static PyObject *convert_otherwise(Codec *codec, Way way, FASTCALL_
 
 ALWAYS_INLINE PyObject *convert(Codec *codec, Way way, FASTCALL_PARAMETERS) {
     if (nargs == 1 && !kwnames && codec->direct && is_plain_value(args[0]))
-        return convert_value(plan_of(codec, way), args[0]);
+        return convert_value(call_of(codec, way), args[0]);
     return convert_otherwise(codec, way, args, nargs, kwnames);
 }
 
 static PyObject *convert_many(Codec *codec, Way way, FASTCALL_PARAMETERS) {
     if (nargs != 1 || kwnames || !codec->direct || !PyList_CheckExact(args[0]))
         return call_general(codec, way.many_method, args, nargs, kwnames);
-    const Call call = {.plan = plan_of(codec, way)};
-    return convert_list(&call, args[0]);
+    return convert_list(call_of(codec, way), args[0]);
 }
 
 #define DEFINE_METHODS(name, way)                                                                  \

@@ -1,7 +1,6 @@
 // The ColumnJob type: the core's job on an Arrow column, for Python's threads to work on.
 #include "column_result.h"
 #include "host.h"
-#include "wanted.h"
 
 #include "../core/arrow/job.h"
 
@@ -10,8 +9,7 @@ enum { GIL_FREE_SIZE = 64 << 10 };
 
 typedef struct {
     PyObject_HEAD
-    Call call; // its objects are owned
-    Wanted wanted;
+    CallObject *call;
     Job job;
 } ColumnJob;
 
@@ -34,10 +32,8 @@ static bool refuse_type(const ArrowSchema *schema) {
 // `labels` is a tuple of the names of the result's fields, as UTF-8.
 static bool start(ColumnJob *self, const ArrowSchema *schema, PyObject *labels) {
     ColumnType type;
-    Task task;
     if (!read_column_type(schema, &type)) return refuse_type(schema);
-    if (!read_task(&self->call, type.is_text, &self->wanted, &task)) return false;
-    if (!job_start(&self->job, task, type)) return PyErr_NoMemory();
+    if (!job_start(&self->job, self->call->calls[type.is_text], type)) return PyErr_NoMemory();
     Column *result = self->job.result;
     const size_t label_count = result->shape == SHAPE_PLAIN ? 0 : result->field_count;
     if (!result->field_count || (size_t)PyTuple_GET_SIZE(labels) != label_count)
@@ -55,7 +51,7 @@ static bool add(ColumnJob *self, ArrowArray *array) {
     Fault fault;
     if (job_add(&self->job, array, &fault)) return true;
     fault.row = self->job.row_count;
-    return raise_fault(self->call.plan, &fault, true);
+    return raise_fault(self->call, &fault, true);
 }
 
 static bool already_released(void) {
@@ -105,19 +101,15 @@ static bool read_array(ColumnJob *self, PyObject *capsules, PyObject *labels) {
 }
 
 static PyObject *job_new(PyTypeObject *type, PyObject *args, PyObject *kwargs) {
-    static char *keywords[] = {"plan", "names", "keep", "labels", "source", NULL};
-    PyObject *plan, *names, *keep, *labels, *source;
-    Call call;
-    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "$OOOO!O", keywords, &plan, &names, &keep,
-                                     &PyTuple_Type, &labels, &source) ||
-        !read_call(PyType_GetModuleState(type), plan, names, keep, &call))
+    static char *keywords[] = {"call", "labels", "source", NULL};
+    const State *state = PyType_GetModuleState(type);
+    PyObject *call, *labels, *source;
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "$O!O!O", keywords, state->held[HELD_call_type],
+                                     &call, &PyTuple_Type, &labels, &source))
         return NULL;
     ColumnJob *self = (ColumnJob *)type->tp_alloc(type, 0);
     if (!self) return NULL;
-    self->call = call;
-    Py_INCREF(plan);
-    Py_XINCREF(call.names);
-    Py_XINCREF(call.keep);
+    self->call = (CallObject *)Py_NewRef(call);
     const bool read = PyTuple_Check(source) ? read_array(self, source, labels)
                                             : read_stream(self, source, labels);
     if (!read) Py_CLEAR(self);
@@ -128,10 +120,7 @@ static void job_dealloc(PyObject *object) {
     ColumnJob *self = (ColumnJob *)object;
     PyTypeObject *type = Py_TYPE(object);
     WITH_NO_ERROR_PENDING(job_free(&self->job));
-    wanted_free(&self->wanted);
-    Py_XDECREF((PyObject *)self->call.plan);
-    Py_XDECREF(self->call.names);
-    Py_XDECREF(self->call.keep);
+    Py_DECREF(self->call);
     type->tp_free(object);
     Py_DECREF(type);
 }
@@ -142,15 +131,15 @@ static PyObject *column_size(PyObject *self, PyObject *Py_UNUSED(unused)) {
 
 static PyObject *work(PyObject *object, PyObject *hears_signals) {
     ColumnJob *self = (ColumnJob *)object;
-    const bool all_in_python = self->call.plan->plan.values.route == ROUTE_OVERRIDE;
+    const bool all_in_python = self->call->plan.values.route == ROUTE_OVERRIDE;
     const bool lets_go = !all_in_python && self->job.size >= GIL_FREE_SIZE;
     PythonHost host;
     Fault fault;
-    host_start(&host, &self->call, lets_go, hears_signals == Py_True);
+    host_start(&host, self->call, lets_go, hears_signals == Py_True);
     const bool done = job_work(&self->job, &host.host, &fault);
     host_finish(&host, done ? NULL : &fault);
     if (done || fault.kind == FAULT_STOPPED) Py_RETURN_NONE;
-    return raise_fault(self->call.plan, &fault, true);
+    return raise_fault(self->call, &fault, true);
 }
 
 static PyObject *stop(PyObject *self, PyObject *Py_UNUSED(unused)) {
@@ -164,7 +153,7 @@ static PyObject *finish(PyObject *object, PyObject *Py_UNUSED(unused)) {
     Column *column = self->job.result;
     if (!column_finish(column)) return PyErr_NoMemory();
     self->job.result = NULL;
-    return new_column_result(self->call.plan->state, column);
+    return new_column_result(self->call->state, column);
 }
 
 int add_column_job(PyObject *module) {

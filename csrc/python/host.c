@@ -30,15 +30,20 @@ static void restore_error(PyObject *error) {
     PyErr_Restore(Py_NewRef(Py_TYPE(error)), error, PyException_GetTraceback(error));
 }
 
-PyObject *take_slow_path(const Call *call, Part part, PyObject *value, Fault *fault) {
+// Calls a method of the slow path.
+static PyObject *ask_python(const CallObject *call, Name method, Part part, PyObject *value,
+                            bool flag) {
     static const Name PART_NAMES[] = {
         [PART_ROW] = NAME_row, [PART_VALUE] = NAME_value, [PART_NAME] = NAME_name};
-    PyObject *args[] = {call->plan->state->names[PART_NAMES[part]], value,
-                        call->names ? call->names : Py_None, call->keep ? call->keep : Py_None,
-                        call->among_many ? Py_True : Py_False};
-    PyObject *result =
-        PyObject_Vectorcall(call->plan->slow_path, args, Py_ARRAY_LENGTH(args), NULL);
-    if (!result) fail(fault, kind_of_pending_error(call->plan->state));
+    PyObject *const *names = call->state->names;
+    PyObject *args[] = {call->slow_path, names[PART_NAMES[part]], value, flag ? Py_True : Py_False};
+    return PyObject_VectorcallMethod(names[method], args, Py_ARRAY_LENGTH(args), NULL);
+}
+
+PyObject *take_slow_path(const CallObject *call, Part part, PyObject *value, bool among_many,
+                         Fault *fault) {
+    PyObject *result = ask_python(call, NAME_convert_part, part, value, among_many);
+    if (!result) fail(fault, kind_of_pending_error(call->state));
     return result;
 }
 
@@ -53,23 +58,23 @@ static void place_pending_error(const State *state, size_t offset, PyObject *row
     Py_XDECREF(placed);
 }
 
-static void raise_worded(const PlanObject *plan, const Fault *fault, PyObject *row) {
+static void raise_worded(const CallObject *call, const Fault *fault, PyObject *row) {
     PyObject *error = PyObject_CallFunction(
-        plan->state->held[HELD_word_fault], "ss#OnO", fault_name(fault->kind), fault->written,
-        (Py_ssize_t)fault->length, plan->encoding, (Py_ssize_t)fault->position, row);
+        call->state->held[HELD_word_fault], "ss#OnO", fault_name(fault->kind), fault->written,
+        (Py_ssize_t)fault->length, call->encoding, (Py_ssize_t)fault->position, row);
     if (error) PyErr_SetObject((PyObject *)Py_TYPE(error), error);
     Py_XDECREF(error);
 }
 
-PyObject *raise_fault(const PlanObject *plan, const Fault *fault, bool has_row) {
+PyObject *raise_fault(const CallObject *call, const Fault *fault, bool has_row) {
     if (fault->kind == FAULT_HOST_FAILED) return NULL;
     if (fault->kind == FAULT_NO_MEMORY) return PyErr_NoMemory();
     PyObject *row = has_row ? PyLong_FromUnsignedLongLong(fault->row) : Py_NewRef(Py_None);
     if (!row) return NULL;
     if (fault->kind == FAULT_HOST_REFUSED)
-        place_pending_error(plan->state, fault->position, row);
+        place_pending_error(call->state, fault->position, row);
     else
-        raise_worded(plan, fault, row);
+        raise_worded(call, fault, row);
     Py_DECREF(row);
     return NULL;
 }
@@ -84,19 +89,11 @@ static void keep_error(PythonHost *host) {
     Py_XSETREF(host->error, error);
 }
 
-// Appends a str as UTF-8, or bytes.
-static bool append_result(PyObject *result, bool is_text, Buffer *out) {
-    if (is_text ? !PyUnicode_Check(result) : !PyBytes_Check(result)) {
-        PyErr_Format(PyExc_TypeError, "expected %s or None as the result for a row, not %s",
-                     is_text ? "str" : "bytes", Py_TYPE(result)->tp_name);
-        return false;
-    }
-    PyObject *bytes = is_text ? PyUnicode_AsUTF8String(result) : Py_NewRef(result);
-    if (!bytes) return false;
-    const Span span = bytes_span(bytes);
-    const bool appended = buffer_append(out, span.data, span.size);
-    Py_DECREF(bytes);
-    return appended || PyErr_NoMemory();
+static bool append_cell(PyObject *cell, Buffer *out) {
+    char *data;
+    Py_ssize_t size;
+    if (PyBytes_AsStringAndSize(cell, &data, &size) < 0) return false;
+    return buffer_append(out, data, (size_t)size) || PyErr_NoMemory();
 }
 
 // Handing the GIL back after each of many such values would starve this thread, so it is kept until
@@ -104,17 +101,15 @@ static bool append_result(PyObject *result, bool is_text, Buffer *out) {
 static HostAnswer host_convert(Host *base, Part part, Span src, bool is_text, Buffer *out) {
     PythonHost *host = (PythonHost *)base;
     enter_python(host);
-    const char *data = (const char *)src.data;
-    PyObject *value = is_text ? PyUnicode_DecodeUTF8(data, (Py_ssize_t)src.size, NULL)
-                              : PyBytes_FromStringAndSize(data, (Py_ssize_t)src.size);
-    Fault fault;
-    PyObject *result = value ? take_slow_path(&host->call, part, value, &fault) : NULL;
+    PyObject *value = PyBytes_FromStringAndSize((const char *)src.data, (Py_ssize_t)src.size);
+    PyObject *result =
+        value ? ask_python(host->call, NAME_convert_cell, part, value, is_text) : NULL;
     const bool is_null = result == Py_None;
-    const bool done = is_null || (result && append_result(result, is_text, out));
+    const bool done = is_null || (result && append_cell(result, out));
     Py_XDECREF(value);
     Py_XDECREF(result);
     if (done) return is_null ? HOST_NULL : HOST_DONE;
-    const FaultKind kind = kind_of_pending_error(host->call.plan->state);
+    const FaultKind kind = kind_of_pending_error(host->call->state);
     keep_error(host);
     return kind == FAULT_HOST_REFUSED ? HOST_REFUSED : HOST_FAILED;
 }
@@ -145,9 +140,9 @@ static bool host_carry_on(Host *base) {
     return carries_on;
 }
 
-void host_start(PythonHost *host, const Call *call, bool lets_go, bool hears_signals) {
+void host_start(PythonHost *host, const CallObject *call, bool lets_go, bool hears_signals) {
     *host = (PythonHost){.host = {host_convert, host_carry_on},
-                         .call = *call,
+                         .call = call,
                          .lets_go = lets_go,
                          .hears_signals = hears_signals};
     if (hears_signals) host->next_hearing = milliseconds() + HEARING_INTERVAL;

@@ -2,7 +2,7 @@
 #ifndef URLCODEC_PYTHON_HOST_H
 #define URLCODEC_PYTHON_HOST_H
 
-#include "plan.h"
+#include "call_object.h"
 
 #include "../core/fault.h"
 #include "../core/host.h"
@@ -10,14 +10,14 @@
 // The one slow path: the fallback's way with a str or bytes that the core does not settle. Such are
 // lone surrogates, faults under a handler, characters that no table holds, and overrides.
 // On failure, gives FAULT_HOST_REFUSED or FAULT_HOST_FAILED, with the exception pending.
-PyObject *take_slow_path(const Call *, Part, PyObject *value, Fault *);
+PyObject *take_slow_path(const CallObject *, Part, PyObject *value, bool among_many, Fault *);
 
 // Raises the exception for a fault, or gives the pending one its place. Gives NULL.
-PyObject *raise_fault(const PlanObject *, const Fault *, bool has_row);
+PyObject *raise_fault(const CallObject *, const Fault *, bool has_row);
 
 typedef struct {
     Host host;
-    Call call;
+    const CallObject *call;
     bool lets_go;          // of the GIL, between batches
     bool hears_signals;    // only the main thread does
     PyThreadState *thread; // while the GIL is released
@@ -25,7 +25,7 @@ typedef struct {
     PyObject *error;       // the latest exception, which is not pending
 } PythonHost;
 
-void host_start(PythonHost *, const Call *, bool lets_go, bool hears_signals);
+void host_start(PythonHost *, const CallObject *, bool lets_go, bool hears_signals);
 // Takes the GIL back. If `fault` is given and is the host's, its exception is then pending.
 void host_finish(PythonHost *, const Fault *fault);
 

@@ -1,5 +1,5 @@
 // Plan.convert_lines, for the command.
-#include "call.h"
+#include "convert.h"
 
 #include "../core/lines/lines.h"
 
@@ -14,7 +14,7 @@ static bool read_fields(PyObject *numbers, Buffer *fields) {
 }
 
 // Gives the output, and how many bytes and line ends of the block it covers.
-static PyObject *run(const Call *call, Task task, const LineFormat *format, Span block) {
+static PyObject *run(const CallObject *call, bool is_text, const LineFormat *format, Span block) {
     accustom_malloc(block.size);
     Converter *converter = calloc(1, sizeof *converter);
     if (!converter) return PyErr_NoMemory();
@@ -22,9 +22,9 @@ static PyObject *run(const Call *call, Task task, const LineFormat *format, Span
     size_t used = 0;
     PythonHost host;
     host_start(&host, call, true, false);
-    if (converter_start(converter, task, &host.host))
+    if (converter_start(converter, call->calls[is_text], &host.host))
         used = convert_lines(converter, format, block, &out);
-    const size_t lines = task.plan->values.kernel->count_byte(block.data, used, '\n');
+    const size_t lines = call->plan.values.kernel->count_byte(block.data, used, '\n');
     const bool failed = converter->fault.kind == FAULT_HOST_FAILED;
     host_finish(&host, failed ? &converter->fault : NULL);
     const char *data = out.data ? (const char *)out.data : "";
@@ -37,27 +37,22 @@ static PyObject *run(const Call *call, Task task, const LineFormat *format, Span
     return result;
 }
 
-PyObject *convert_block_of_lines(const PlanObject *plan, PyObject *args, PyObject *kwargs) {
-    static char *keywords[] = {"", "", "", "is_text", "fields", "delimiter", NULL};
+PyObject *convert_block_of_lines(const CallObject *call, PyObject *args, PyObject *kwargs) {
+    static char *keywords[] = {"", "is_text", "fields", "delimiter", NULL};
     Py_buffer block;
-    PyObject *names, *keep, *numbers;
+    PyObject *numbers;
     int is_text;
     char delimiter;
-    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "y*OO$pO!c", keywords, &block, &names, &keep,
-                                     &is_text, &PyTuple_Type, &numbers, &delimiter))
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "y*$pO!c", keywords, &block, &is_text,
+                                     &PyTuple_Type, &numbers, &delimiter))
         return NULL;
-    Call call;
-    Task task;
     Buffer fields = {0};
-    Workspace *workspace = take_workspace(plan->state);
     PyObject *result = NULL;
-    if (workspace && read_call(plan->state, (PyObject *)plan, names, keep, &call) &&
-        read_task(&call, is_text, workspace->wanted, &task) && read_fields(numbers, &fields)) {
+    if (read_fields(numbers, &fields)) {
         const LineFormat format = {(uint8_t)delimiter, ITEMS(uint32_t, fields),
                                    ITEM_COUNT(uint32_t, fields)};
-        result = run(&call, task, &format, (Span){block.buf, (size_t)block.len});
+        result = run(call, is_text, &format, (Span){block.buf, (size_t)block.len});
     }
-    if (workspace) return_workspace(plan->state, workspace);
     buffer_free(&fields);
     PyBuffer_Release(&block);
     return result;

@@ -1,5 +1,5 @@
 // Lists of values.
-#include "call.h"
+#include "convert.h"
 
 // In characters, with each row counted as ROW_COST more: a few milliseconds of the slowest work.
 enum { ROW_COST = 64, WORK_BETWEEN_CHECKS = 1 << 20, CHECKS_BETWEEN_PAUSES = 16 };
@@ -16,43 +16,44 @@ static bool carry_on(Progress *progress) {
     return PyErr_CheckSignals() == 0;
 }
 
-static PyObject *result_for_null(const Call *call, PyObject *null) {
-    return call->plan->plan.operation == FIND_PARAMS ? params_of_null(call) : Py_NewRef(null);
+static PyObject *result_for_null(const Conversion *conversion, PyObject *null) {
+    return conversion->call->plan.operation == FIND_PARAMS ? params_of_null(conversion)
+                                                           : Py_NewRef(null);
 }
 
-static PyObject *convert_plain(const Call *call, Workspace *workspace, PyObject *value, size_t row,
+static PyObject *convert_plain(const Conversion *conversion, PyObject *value, size_t row,
                                Progress *progress) {
     progress->work += plain_source(value).length;
     Fault fault;
-    PyObject *result = convert_row(call, workspace, value, &fault);
+    PyObject *result = convert_row(conversion, value, &fault);
     if (result) return result;
-    if (forgives(call, &fault)) return result_for_null(call, Py_None);
+    if (forgives(conversion, &fault)) return result_for_null(conversion, Py_None);
     fault.row = row;
-    return raise_fault(call->plan, &fault, true);
+    return raise_fault(conversion->call, &fault, true);
 }
 
-NEVER_INLINE static PyObject *convert_other(const Call *call, Workspace *workspace, PyObject *item,
+NEVER_INLINE static PyObject *convert_other(const Conversion *conversion, PyObject *item,
                                             size_t row, Progress *progress) {
     if (item == Py_None || (PyFloat_CheckExact(item) && isnan(PyFloat_AS_DOUBLE(item))))
-        return result_for_null(call, item);
-    PyObject *read_row = call->plan->state->held[HELD_read_row];
+        return result_for_null(conversion, item);
+    PyObject *read_row = conversion->call->state->held[HELD_read_row];
     PyObject *value = PyObject_CallFunction(read_row, "On", item, (Py_ssize_t)row);
     if (!value) return NULL;
-    PyObject *result = is_plain_value(value) ? convert_plain(call, workspace, value, row, progress)
-                                             : result_for_null(call, item);
+    PyObject *result = is_plain_value(value) ? convert_plain(conversion, value, row, progress)
+                                             : result_for_null(conversion, item);
     Py_DECREF(value);
     return result;
 }
 
-static bool replace_items(const Call *call, Workspace *workspace, PyObject *rows) {
+static bool replace_items(const Conversion *conversion, PyObject *rows) {
     Progress progress = {0};
     for (Py_ssize_t row = 0; row < PyList_GET_SIZE(rows); row++) {
         progress.work += ROW_COST;
         if (rarely(progress.work > WORK_BETWEEN_CHECKS) && !carry_on(&progress)) return false;
         PyObject *item = PyList_GET_ITEM(rows, row);
         PyObject *result = is_plain_value(item)
-                               ? convert_plain(call, workspace, item, (size_t)row, &progress)
-                               : convert_other(call, workspace, item, (size_t)row, &progress);
+                               ? convert_plain(conversion, item, (size_t)row, &progress)
+                               : convert_other(conversion, item, (size_t)row, &progress);
         if (!result) return false;
         PyList_SET_ITEM(rows, row, result);
         Py_DECREF(item);
@@ -67,18 +68,17 @@ static void track_pairs(PyObject *rows) {
     }
 }
 
-PyObject *convert_list(const Call *single, PyObject *values) {
-    Call call = *single;
-    call.among_many = true;
+PyObject *convert_list(const CallObject *call, PyObject *values) {
     // Working on a copy, which the collector cannot hand out, shuts out other threads and handlers.
     PyObject *rows = PySequence_List(values);
     if (!rows) return NULL;
-    Workspace *workspace = take_workspace(call.plan->state);
+    Workspace *workspace = take_workspace(call->state);
+    const Conversion conversion = {call, workspace, .among_many = true};
     PyObject_GC_UnTrack(rows);
-    const bool done = workspace && replace_items(&call, workspace, rows);
-    if (done && call.plan->plan.operation == FIND_PAIRS) track_pairs(rows);
+    const bool done = workspace && replace_items(&conversion, rows);
+    if (done && call->plan.operation == FIND_PAIRS) track_pairs(rows);
     PyObject_GC_Track(rows);
-    if (workspace) return_workspace(call.plan->state, workspace);
+    if (workspace) return_workspace(call->state, workspace);
     if (!done) Py_CLEAR(rows);
     return rows;
 }

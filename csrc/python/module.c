@@ -17,15 +17,14 @@ static PyObject *available_kernels(PyObject *Py_UNUSED(module), PyObject *Py_UNU
 }
 
 static PyObject *bind_python(PyObject *module, PyObject *args, PyObject *kwargs) {
-    static char *keywords[] = {"kernel",   "decode_error", "word_fault",   "place_error",
-                               "read_row", "spell_name",   "finish_write", NULL};
+    static char *keywords[] = {"kernel",   "decode_error", "word_fault", "place_error",
+                               "read_row", "finish_write", NULL};
     const char *kernel_name;
-    PyObject *decode_error, *word_fault, *place_error, *read_row, *spell_name, *finish_write;
-    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "$sOOOOOO", keywords, &kernel_name,
-                                     &decode_error, &word_fault, &place_error, &read_row,
-                                     &spell_name, &finish_write))
+    PyObject *decode_error, *word_fault, *place_error, *read_row, *finish_write;
+    if (!PyArg_ParseTupleAndKeywords(args, kwargs, "$sOOOOO", keywords, &kernel_name, &decode_error,
+                                     &word_fault, &place_error, &read_row, &finish_write))
         return NULL;
-    const Kernel *kernel = kernel_named(kernel_name);
+    const Kernel *kernel = kernel_named(span_of(kernel_name));
     if (!kernel) return PyErr_Format(PyExc_ValueError, "the %s kernel cannot run", kernel_name);
     State *state = state_of(module);
     state->kernel = kernel;
@@ -33,7 +32,6 @@ static PyObject *bind_python(PyObject *module, PyObject *args, PyObject *kwargs)
     Py_XSETREF(state->held[HELD_word_fault], Py_NewRef(word_fault));
     Py_XSETREF(state->held[HELD_place_error], Py_NewRef(place_error));
     Py_XSETREF(state->held[HELD_read_row], Py_NewRef(read_row));
-    Py_XSETREF(state->held[HELD_spell_name], Py_NewRef(spell_name));
     Py_XSETREF(state->held[HELD_finish_write], Py_NewRef(finish_write));
     Py_RETURN_NONE;
 }
@@ -56,8 +54,8 @@ int add_type(PyObject *module, PyType_Spec *spec, PyObject **held) {
 static int module_exec(PyObject *module) {
 #define AS_STRING(name) #name,
     static const char *const NAMES[] = {EACH_NAME(AS_STRING)};
-    static int (*const PARTS[])(PyObject *) = {add_plan,       add_codec,         add_shortcuts,
-                                               add_column_job, add_column_result, add_urllib};
+    static int (*const PARTS[])(PyObject *) = {add_call_object, add_codec,         add_shortcuts,
+                                               add_column_job,  add_column_result, add_urllib};
     State *state = state_of(module);
     for (int i = 0; i < NAME_COUNT; i++) {
         state->names[i] = PyUnicode_InternFromString(NAMES[i]);
@@ -73,9 +71,9 @@ static int module_traverse(PyObject *module, visitproc visit, void *arg) {
     for (int i = 0; i < HELD_COUNT; i++) Py_VISIT(state->held[i]);
     for (int i = 0; i < SHORTCUT_COUNT; i++) {
         Py_VISIT(state->shortcuts[i].general);
-        Py_VISIT(state->shortcuts[i].plan_for);
-        Py_VISIT(state->shortcuts[i].default_plan);
-        Py_VISIT(state->shortcuts[i].recent_plans);
+        Py_VISIT(state->shortcuts[i].prepare);
+        Py_VISIT(state->shortcuts[i].default_call);
+        Py_VISIT(state->shortcuts[i].recent_calls);
     }
     return 0;
 }
@@ -83,13 +81,13 @@ static int module_traverse(PyObject *module, visitproc visit, void *arg) {
 // Only the types and the shortcuts lead straight back to the module. The rest stays usable.
 static int module_clear(PyObject *module) {
     State *state = state_of(module);
-    Py_CLEAR(state->held[HELD_plan_type]);
+    Py_CLEAR(state->held[HELD_call_type]);
     Py_CLEAR(state->held[HELD_codec_type]);
     Py_CLEAR(state->held[HELD_result_type]);
     for (int i = 0; i < SHORTCUT_COUNT; i++) {
-        Py_CLEAR(state->shortcuts[i].default_plan);
-        Py_CLEAR(state->shortcuts[i].recent_plans);
-        Py_CLEAR(state->shortcuts[i].plan_for);
+        Py_CLEAR(state->shortcuts[i].default_call);
+        Py_CLEAR(state->shortcuts[i].recent_calls);
+        Py_CLEAR(state->shortcuts[i].prepare);
         Py_CLEAR(state->shortcuts[i].general);
     }
     return 0;
@@ -100,6 +98,7 @@ static void module_free(void *module) {
     module_clear(module);
     for (int i = 0; i < HELD_COUNT; i++) Py_CLEAR(state->held[i]);
     for (int i = 0; i < NAME_COUNT; i++) Py_CLEAR(state->names[i]);
+    for (int i = 0; i < SHORTCUT_COUNT; i++) Py_CLEAR(state->shortcuts[i].doc);
     free_workspace(state->spare_workspace);
 }
 

@@ -11,7 +11,7 @@
 // clang-format off
 #define EACH_NAME(X) \
     X(encode) X(decode) X(encode_many) X(decode_many) X(_encode) X(_decode) \
-    X(src) X(offset) X(length) X(dst) X(write) X(keep) X(row) X(value) X(name) X(items) X(replace) \
+    X(src) X(offset) X(length) X(dst) X(write) X(convert_part) X(convert_cell) X(row) X(value) X(name) X(items) X(replace) \
     X(string) X(bs) X(safe) X(encoding) X(errors) X(query) X(doseq) X(quote_via) \
     X(qs) X(keep_blank_values) X(strict_parsing) X(max_num_fields) X(separator)
 #define AS_ENUMERATOR(name) NAME_##name,
@@ -20,9 +20,9 @@ typedef enum { EACH_NAME(AS_ENUMERATOR) NAME_COUNT } Name;
 // The objects that the module holds, as state->held[HELD_x].
 typedef enum {
     // Its types.
-    HELD_plan_type, HELD_codec_type, HELD_result_type,
+    HELD_call_type, HELD_codec_type, HELD_result_type,
     // DecodeError and the Python functions that it calls, from bind(). src/urlcodec/_native.pyi describes them.
-    HELD_decode_error, HELD_word_fault, HELD_place_error, HELD_read_row, HELD_spell_name, HELD_finish_write,
+    HELD_decode_error, HELD_word_fault, HELD_place_error, HELD_read_row, HELD_finish_write,
     // The class whose methods take the calls that Codec's do not.
     HELD_general_encoder,
     // urllib.parse's own functions.
@@ -31,19 +31,21 @@ typedef enum {
     HELD_COUNT
 } Held;
 
-typedef enum {
-    SHORTCUT_encode, SHORTCUT_decode, SHORTCUT_encode_many, SHORTCUT_decode_many,
-    SHORTCUT_query_param, SHORTCUT_query_params, SHORTCUT_query_pairs, SHORTCUT_remove_params,
-    SHORTCUT_COUNT
-} ShortcutName;
+// Each function that shortcuts.c has a twin of, and how many of its parameters are not options.
+#define EACH_SHORTCUT(X) \
+    X(encode, 1) X(decode, 1) X(query_param, 2) X(query_params, 2) X(query_pairs, 1) \
+    X(remove_params, 2)
+#define AS_SHORTCUT(name, arity) SHORTCUT_##name,
+enum { EACH_SHORTCUT(AS_SHORTCUT) SHORTCUT_COUNT };
 // clang-format on
 
-// See shortcuts.c.
 typedef struct {
-    PyObject *general;
-    PyObject *plan_for;
-    PyObject *default_plan;
-    PyObject *recent_plans;
+    PyMethodDef definition;
+    PyObject *doc;          // which the definition points into
+    PyObject *general;      // the Python function
+    PyObject *prepare;      // makes a call of its arguments after the first
+    PyObject *default_call; // for when there are none
+    PyObject *recent_calls;
 } Shortcut;
 
 // Filled in while the package is imported. After that, only the spare workspace changes.
@@ -79,7 +81,7 @@ static inline bool clear_error(PyObject *exception) {
 int add_type(PyObject *module, PyType_Spec *spec, PyObject **held);
 
 extern PyModuleDef module_definition;
-int add_plan(PyObject *module);
+int add_call_object(PyObject *module);
 int add_codec(PyObject *module);
 int add_shortcuts(PyObject *module);
 int add_column_job(PyObject *module);

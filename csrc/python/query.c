@@ -1,25 +1,25 @@
 // The query functions on one URL, giving Python objects.
-#include "call.h"
+#include "convert.h"
 #include "pairs.h"
 
 #include "../core/query/query.h"
 
 typedef struct {
-    const Call *call;
+    const Conversion *conversion;
     Converter *converter;
     Fault *fault;
 } Reading;
 
 // Decodes a name or a value of the scanned row.
 static PyObject *decode_part(const Reading *reading, Span part) {
-    const Task *task = &reading->converter->task;
+    const Call *call = &reading->converter->call;
     const Source source = span_source(part);
     Fault *fault = reading->fault;
-    PyObject *result = convert_source(&task->plan->values, &source, task->is_text, fault);
+    PyObject *result = convert_source(&call->plan->values, &source, call->is_text, fault);
     if (!result && fault->kind == FAULT_NEEDS_HOST) {
         PyObject *text = PyUnicode_DecodeUTF8((const char *)part.data, (Py_ssize_t)part.size, NULL);
         if (!checked(text, fault)) return NULL;
-        result = take_slow_path(reading->call, PART_VALUE, text, fault);
+        result = take_slow_path(reading->conversion->call, PART_VALUE, text, false, fault);
         Py_DECREF(text);
     }
     if (!result) fault->position += position_in_row(reading->converter, 0, part.data);
@@ -28,16 +28,16 @@ static PyObject *decode_part(const Reading *reading, Span part) {
 
 static PyObject *decode_found(const Reading *reading, Span value) {
     PyObject *result = value.data ? decode_part(reading, value) : Py_NewRef(Py_None);
-    if (!result && forgives(reading->call, reading->fault)) Py_RETURN_NONE;
+    if (!result && forgives(reading->conversion, reading->fault)) Py_RETURN_NONE;
     return result;
 }
 
 static PyObject *new_params(const Reading *reading, const Span *values) {
-    PyObject *names = reading->call->names;
+    PyObject *names = reading->conversion->call->names;
     PyObject *params = checked(PyDict_New(), reading->fault);
-    for (size_t i = 0; params && i < name_count(names); i++) {
+    for (Py_ssize_t i = 0; params && i < PyTuple_GET_SIZE(names); i++) {
         PyObject *value = values ? decode_found(reading, values[i]) : Py_NewRef(Py_None);
-        if (value && PyDict_SetItem(params, name_at(names, i), value) < 0) {
+        if (value && PyDict_SetItem(params, PyTuple_GET_ITEM(names, i), value) < 0) {
             fail(reading->fault, FAULT_HOST_FAILED);
             Py_CLEAR(value);
         }
@@ -47,9 +47,9 @@ static PyObject *new_params(const Reading *reading, const Span *values) {
     return params;
 }
 
-PyObject *params_of_null(const Call *call) {
+PyObject *params_of_null(const Conversion *conversion) {
     Fault fault;
-    const Reading reading = {.call = call, .fault = &fault};
+    const Reading reading = {.conversion = conversion, .fault = &fault};
     return new_params(&reading, NULL);
 }
 
@@ -68,7 +68,7 @@ static PyObject *new_pairs(const Reading *reading) {
             Py_CLEAR(pairs);
     }
     // Many such lists would keep the collector busy, so convert_list shows them to it at the end.
-    if (pairs && !reading->call->among_many) PyObject_GC_Track(pairs);
+    if (pairs && !reading->conversion->among_many) PyObject_GC_Track(pairs);
     return pairs;
 }
 
@@ -80,26 +80,24 @@ static PyObject *new_remainder(Workspace *workspace, PyObject *url, Rows pieces,
         memmove(text + size, pieces.spans[i].data, pieces.spans[i].size);
         size += pieces.spans[i].size;
     }
-    const bool is_text = workspace->converter.task.is_text;
+    const bool is_text = workspace->converter.call.is_text;
     if (!is_text || PyUnicode_IS_ASCII(url))
         return checked(new_narrow((Span){text, size}, is_text), fault);
     return checked(PyUnicode_DecodeUTF8((const char *)text, (Py_ssize_t)size, NULL), fault);
 }
 
-PyObject *convert_query(const Call *call, Workspace *workspace, PyObject *url, Fault *fault) {
-    const bool is_text = !PyBytes_CheckExact(url);
-    Task *task = &workspace->tasks[is_text];
-    if (!task->plan && !read_task(call, is_text, &workspace->wanted[is_text], task))
-        return checked(NULL, fault);
+PyObject *convert_query(const Conversion *conversion, PyObject *url, Fault *fault) {
+    const Call *call = &conversion->call->calls[!PyBytes_CheckExact(url)];
+    Workspace *workspace = conversion->workspace;
     Converter *converter = &workspace->converter;
-    converter->task = *task;
+    converter->call = *call;
     converter->host = NULL; // a row with a name that needs Python takes the slow path whole
 
-    const Reading reading = {call, converter, fault};
-    const Operation operation = task->plan->operation;
+    const Reading reading = {conversion, converter, fault};
+    const Operation operation = call->plan->operation;
     const Source source = plain_source(url);
-    const QuerySyntax syntax = syntax_for(task);
-    if (scan_source(workspace, task->plan->values.kernel, &syntax, &source)) {
+    const QuerySyntax syntax = syntax_for(call);
+    if (scan_source(workspace, call->plan->values.kernel, &syntax, &source)) {
         if (operation == FIND_PAIRS) return new_pairs(&reading);
         if (operation == REMOVE_PARAMS) {
             Rows pieces;

@@ -23,17 +23,11 @@ void free_workspace(Workspace *workspace) {
     if (!workspace) return;
     converter_free(&workspace->converter);
     buffer_free(&workspace->text);
-    wanted_free(&workspace->wanted[0]);
-    wanted_free(&workspace->wanted[1]);
     free(workspace);
 }
 
 void return_workspace(State *state, Workspace *workspace) {
     enum { KEPT_SIZE_MAX = 16 << 10 };
-    for (int kind = 0; kind < 2; kind++) {
-        wanted_clear(&workspace->wanted[kind]);
-        workspace->tasks[kind].plan = NULL;
-    }
     const bool is_small =
         workspace->text.capacity + workspace->converter.spans.capacity <= KEPT_SIZE_MAX;
     Workspace *unwanted = is_small ? swap_spare(state, workspace) : workspace;

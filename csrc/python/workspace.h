@@ -4,15 +4,13 @@
 #define URLCODEC_WORKSPACE_H
 
 #include "source.h"
-#include "wanted.h"
+
+#include "../core/converter.h"
 
 typedef struct Workspace {
     Converter converter;
     Buffer text; // the row as padded UTF-8
     Span row;
-    // For bytes and for text. A task's plan is NULL until its names have been read.
-    Wanted wanted[2];
-    Task tasks[2];
 } Workspace;
 
 // Gives NULL with an exception.

@@ -1,13 +1,8 @@
 """Fast, exact URL percent-encoding for values, query strings, columns and streams."""
 
-from ._backend import available_kernels, kernel
-from ._codec.encoder import Encoder
-from ._codec.presets import COMPONENT, FORM, PATH, RFC3986, URI
-from ._codec.shortcuts import decode, decode_many, encode, encode_many
-from ._codec.urlencoder import URLEncoder
-from ._codec.writers import FixedCharArrayWriter
-from ._errors import DecodeError
-from ._query.functions import (
+from ._api.encoder import Encoder
+from ._api.presets import COMPONENT, FORM, PATH, RFC3986, URI
+from ._api.queries import (
     query_pairs,
     query_pairs_many,
     query_param,
@@ -17,9 +12,15 @@ from ._query.functions import (
     remove_params,
     remove_params_many,
 )
-from ._threads import set_threads
+from ._api.urlencoder import URLEncoder
+from ._api.values import decode, decode_many, encode, encode_many
+from ._backend.kernels import available_kernels, kernel
+from ._base.errors import DecodeError
+from ._base.threads import set_threads
+from ._base.versions import VERSION
+from ._base.writers import FixedCharArrayWriter
 
-__version__ = "0.2.0"
+__version__ = VERSION
 
 __all__ = [
     "COMPONENT",

@@ -1,15 +1,16 @@
-from collections.abc import Callable, Iterable, Mapping
-from typing import Literal, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, Protocol, TypeVar
 
-from ._backend import protocol
-from ._errors import DecodeError
-from ._types import Names, Operation, Part, Result, Value, Writer
+from ._base.arrow import Capsules
+from ._base.call import PreparedCall
+from ._base.errors import DecodeError
+from ._base.types import Part, Result, Value, Writer
 
 _Function = TypeVar("_Function")
 
 def available_kernels() -> tuple[str, ...]: ...
 
-# All the Python that the binding calls, but for users' code, codecs and each plan's slow path.
+# All the Python that the binding calls, but for users' code, codecs and each call's slow path.
 def bind(
     *,
     kernel: str,
@@ -17,77 +18,49 @@ def bind(
     word_fault: Callable[[str, str, str, int, int | None], ValueError],
     place_error: Callable[[ValueError, int, int | None], None],
     read_row: Callable[[object, int], Value | None],
-    spell_name: Callable[[Value, str, bool], bytes | None],
     finish_write: Callable[[Writer, Value, object], int],
 ) -> None: ...
 
-class Plan:
-    def __init__(
-        self,
-        *,
-        operation: Operation,
-        policy: Literal["strict", "keep", "replace", "handler"],
-        route: Literal["utf-8", "table", "codec", "override"],
-        safe: bytes,
-        protect: bytes,
-        plain: bytes,
-        plus: bool,
-        keep_escapes: bool,
-        normalize: bool,
-        hides_controls: bool,
-        bare_query: bool,
-        fragment: bool,
-        ignore_case: bool,
-        nulls_faults: bool,
-        encoding: str,
-        table: bytes,
-        slow_path: Callable[[Part, Value, Names, Names, bool], Result],
+class _SlowPath(Protocol):
+    def convert_part(self, part: Part, value: Value, among_many: bool, /) -> Result: ...
+    def convert_cell(self, part: Part, cell: bytes, is_text: bool, /) -> bytes | None: ...
+
+# `spellings` are the packed names and `keep` for bytes, and then those for text.
+def prepare(
+    *,
+    recipe: bytes,
+    is_override: bool,
+    encoding: str,
+    table: bytes,
+    names: tuple[Value, ...],
+    spellings: tuple[bytes, ...],
+    slow_path: _SlowPath,
+) -> PreparedCall: ...
+
+# The base of URLEncoder. To be quicker, it stands in for Encoder's public methods too.
+class Codec:
+    # `direct` says that no method is overridden. A second call is a TypeError.
+    def _configure(
+        self, *, encoding: PreparedCall, decoding: PreparedCall, direct: bool
     ) -> None: ...
-    def convert(self, value: Value, names: Names = None, keep: Names = None, /) -> Result: ...
-    def convert_list(
-        self, values: Iterable[object], names: Names = None, keep: Names = None, /
-    ) -> list[Result]: ...
-    def convert_lines(
-        self,
-        block: memoryview,
-        names: Names,
-        keep: Names,
-        /,
-        *,
-        is_text: bool,
-        fields: tuple[int, ...],
-        delimiter: bytes,
-    ) -> tuple[bytes, int, int]: ...
-    def unsettled(self, data: bytes, is_text: bool, /) -> int: ...
+    def _encode(self, src: Any, /) -> Result: ...
+    def _decode(self, src: Any, /) -> Result: ...
 
-class Codec(protocol.Codec): ...
-
+# Readies a subclass of Codec, whose unusual calls go to the methods of `general`.
 def adopt_methods(subclass: type, general: type, /) -> None: ...
 def bind_shortcut(
-    name: str, general: _Function, plan_for: Callable[..., protocol.Plan], /
+    name: str, doc: str, general: _Function, prepare: Callable[..., PreparedCall], /
 ) -> _Function: ...
 
 # `source` is the capsule of a stream, or those of a schema and an array.
 class ColumnJob:
     def __init__(
-        self,
-        *,
-        plan: protocol.Plan,
-        names: Names,
-        keep: Names,
-        labels: tuple[bytes, ...],
-        source: object,
+        self, *, call: PreparedCall, labels: tuple[bytes, ...], source: object
     ) -> None: ...
     def size(self) -> int: ...
     def work(self, hears_signals: bool, /) -> None: ...
     def stop(self) -> None: ...
-    def finish(self) -> ColumnResult: ...
-
-# Each method gives a new capsule.
-class ColumnResult:
-    def schema(self) -> object: ...
-    def first_array(self) -> object: ...
-    def stream(self) -> object: ...
+    def finish(self) -> Capsules: ...
 
 # This adds the nine functions of urlcodec.parse to the module.
 def bind_urllib(originals: Mapping[str, Callable[..., object]], unreserved: str, /) -> None: ...

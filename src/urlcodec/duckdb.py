@@ -10,11 +10,9 @@ from typing import Literal, Unpack
 
 import duckdb
 
-from ._backend import backend
-from ._sql.extension import load_extension, native_call
-from ._sql.functions import SqlFunction, sql_functions
-from ._types import SqlArguments
-from ._versions import require_recent
+from ._base.versions import require_recent
+from ._sql.extension import can_run_natively, load_extension, native_call
+from ._sql.functions import SqlFunction, SqlOptions, sql_functions
 
 require_recent(duckdb)
 
@@ -28,8 +26,7 @@ def register(
     connection: duckdb.DuckDBPyConnection,
     *,
     prefix: str = "",
-    bare_query: bool = False,
-    **options: Unpack[SqlArguments],
+    **options: Unpack[SqlOptions],
 ) -> Literal["native", "arrow"]:
     """Add the functions to a connection, each with `prefix` before its name.
 
@@ -39,16 +36,15 @@ def register(
     allow_unsigned_extensions, and options that need no Python. Otherwise they run through pyarrow,
     and it gives "arrow".
     """
-    functions = sql_functions(prefix, bare_query, options)
-    settings = [backend.duckdb_settings(function.recipe) for function in functions]
+    functions = sql_functions(prefix, options)
     with _registering:
-        is_native = all(settings) and load_extension(connection)
+        is_native = all(map(can_run_natively, functions)) and load_extension(connection)
         query = "select function_name from duckdb_functions() where function_type = 'scalar'"
         known = {name for (name,) in connection.execute(query).fetchall()}
-        for function, its_settings in zip(functions, settings, strict=True):
+        for function in functions:
             arguments = function.parameters
-            if is_native and its_settings:
-                call = native_call(function, its_settings)
+            if is_native:
+                call = native_call(function)
             else:
                 call = f"{_add_privately(connection, function, known)}({arguments})"
             quoted_name = '"' + function.name.replace('"', '""') + '"'

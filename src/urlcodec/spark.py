@@ -7,10 +7,9 @@ from typing import Unpack
 
 import pyspark
 
-from ._sql.functions import sql_functions
+from ._base.versions import require_recent
+from ._sql.functions import SqlOptions, sql_functions
 from ._sql.through_arrow import arrow_function
-from ._types import SqlArguments
-from ._versions import require_recent
 
 require_recent(pyspark)
 
@@ -23,8 +22,7 @@ def register(
     spark: "pyspark.sql.SparkSession",
     *,
     prefix: str = "",
-    bare_query: bool = False,
-    **options: Unpack[SqlArguments],
+    **options: Unpack[SqlOptions],
 ) -> None:
     """Add the functions to a session, each with `prefix` before its name.
 
@@ -32,6 +30,6 @@ def register(
     """
     from pyspark.sql.functions import arrow_udf
 
-    for function in sql_functions(prefix, bare_query, options):
+    for function in sql_functions(prefix, options):
         result = _PAIRS if function.recipe.operation == "pairs" else "string"
         spark.udf.register(function.name, arrow_udf(arrow_function(function), result))

@@ -56,12 +56,10 @@ def test_no_data_library_is_imported(uc):
     assert not loaded & {"numpy", "pandas", "polars", "pyarrow", "duckdb", "pyspark"}
 
 
-def test_importing_loads_little(compiled, python):
-    code = (
-        "import sys; before = set(sys.modules); import urlcodec; print(*set(sys.modules) - before)"
-    )
-    loaded = set(python(code).split())
-    assert not loaded & {"re", "typing", "threading", "enum", "urlcodec._backend.pure"}
+def test_importing_leaves_the_slow_path_and_the_tables(compiled, python):
+    loaded = set(python("import sys, urlcodec; print(*sys.modules)").split())
+    assert "urlcodec._backend.native" in loaded
+    assert not loaded & {"urlcodec._backend.pure", "urlcodec._base.tables"}
 
 
 SUBINTERPRETERS = """

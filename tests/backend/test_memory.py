@@ -103,6 +103,24 @@ for convert, column in (
     assert max(map(int, python(RESIDENT + code).split())) < 40 * MIB
 
 
+def refusal(function, argument):
+    try:
+        function(argument)
+    except TypeError as error:
+        raise ValueError("refused, as it should be") from error
+    raise AssertionError("it was accepted")
+
+
+def urllib_takes(name, src):
+    try:
+        getattr(urllib.parse, name)(src)
+    except (TypeError, AttributeError):
+        return False
+    except ValueError:
+        pass
+    return True
+
+
 def every_path(uc):
     """Calls that reach each branch of the binding, with objects whose references can be counted."""
     parse, text, data = uc.parse, "".join(["é", "%41 %FF%"]), bytes(bytearray(b"a=%FF&b c"))
@@ -121,6 +139,7 @@ def every_path(uc):
     calls = []
     for src in inputs:
         functions = [getattr(parse, name) for name in parse_calls.PARAMETERS]
+        functions = [function for function in functions if urllib_takes(function.__name__, src)]
         functions += [method for e in encoders for method in (e.encode, e.decode)]
         functions += [
             lambda x: uc.decode(x, errors="keep"),
@@ -131,7 +150,7 @@ def every_path(uc):
             lambda x: uc.remove_params(x, ["a*", "é"], keep="b", bare_query=True),
             lambda x: uc.query_params_many([x, None], ["a", "é"], errors="null"),
             lambda x: uc.decode_many([x, None, x], errors="null"),
-            lambda x: uc.encode_many([x, 5]),
+            lambda x: refusal(uc.encode_many, [x, 5]),
             lambda x: parse.parse_qsl(x, errors="strict", strict_parsing=True),
             lambda x: parse.urlencode({"k": [x, 1], "j": x}, True, encoding="latin-1"),
             lambda x: parse.urlencode([(x, x), [x, x], (x,)]),
@@ -156,7 +175,7 @@ def column_paths(uc):
 
 def run_all(calls):
     for function, src in calls:
-        with contextlib.suppress(ValueError, TypeError, AttributeError):
+        with contextlib.suppress(ValueError):  # some of the inputs are bad
             function(src)
 
 
@@ -200,7 +219,7 @@ def test_failed_allocation_is_a_memory_error(compiled):
     for function, src in calls:
         try:
             expected = function(src)
-        except (ValueError, TypeError, AttributeError):
+        except ValueError:
             continue
         for allocation in range(0 if defines_functions(function, src) else 40):
             testcapi.set_nomemory(allocation, allocation + 1)

@@ -1,4 +1,4 @@
-"""Pickles as release 0.1.0 wrote them."""
+"""Pickles as releases 0.1.0 and 0.2.0 wrote them."""
 
 import pickle
 
@@ -13,6 +13,12 @@ ENCODERS = [
     b"\x88\x8c\x0ckeep_escapes\x94\x89\x8c\x07protect\x94\x8c\x01&\x94\x8c\x08encoding\x94"
     b"\x8c\tshift_jis\x94\x8c\x06errors\x94\x8c\x04keep\x94u}\x94\x86\x94b.",
 ]
+NORMALIZING = (
+    b"ccopy_reg\n__newobj__\np0\n(curlcodec\nURLEncoder\np1\ntp2\nRp3\n((dp4\nVsafe"
+    b"\np5\nV/\np6\nsVunsafe\np7\nV\np8\nsVplus\np9\nI00\nsVkeep_escapes\np10\nI00\nsVpr"
+    b"otect\np11\ng8\nsVencoding\np12\nVutf-8\np13\nsVerrors\np14\nVstrict\np15\nsVno"
+    b"rmalize\np16\nI01\ns(dp17\ntp18\nb."
+)
 ERRORS = [
     b"curlcodec\nDecodeError\np0\n(V'%FF' is not valid utf-8\np1\ntp2\nRp3\n(dp4\nVreason\np5\ng1\n"
     b"sVposition\np6\nI1\nsVrow\np7\nI1\nsb.",
@@ -38,5 +44,8 @@ def test_errors(uc, stored):
     assert str(error).startswith("row 1, position 1: '%FF' is not valid utf-8;")
 
 
-def test_normalize_is_stored(uc):
-    assert pickle.loads(pickle.dumps(uc.URLEncoder(normalize=True))).encode("%7e") == "~"
+def test_version_2(uc):
+    encoder = pickle.loads(NORMALIZING)
+    assert encoder == uc.URLEncoder(normalize=True, safe="/")
+    assert encoder.encode("/%7e") == "/~"
+    assert pickle.dumps(encoder, 0) == NORMALIZING

@@ -39,10 +39,10 @@ static void *work(void *argument) {
 }
 
 // Gives the one fault that counts.
-static Fault run(Job *job, Task task, int thread_count, bool stops) {
+static Fault run(Job *job, Call call, int thread_count, bool stops) {
     static const void *buffers[] = {NULL, offsets, data};
     Fault first = {0};
-    CHECK(job_start(job, task, (ColumnType){LAYOUT_OFFSETS32, true, 0}));
+    CHECK(job_start(job, call, (ColumnType){LAYOUT_OFFSETS32, true, 0}));
     for (int i = 0; i < CHUNKS; i++) {
         ArrowArray array = {.length = i == 1 ? 0 : ROWS,
                             .n_buffers = 3,
@@ -70,11 +70,11 @@ static bool same_bytes(const Buffer *a, const Buffer *b) {
     return a->size == b->size && (!a->size || memcmp(a->data, b->data, a->size) == 0);
 }
 
-static void compare(Task task) {
+static void compare(Call call) {
     Job alone = {0}, shared = {0}, stopped = {0};
-    const Fault want = run(&alone, task, 1, false);
-    const Fault got = run(&shared, task, THREADS, false);
-    run(&stopped, task, THREADS, true);
+    const Fault want = run(&alone, call, 1, false);
+    const Fault got = run(&shared, call, THREADS, false);
+    run(&stopped, call, THREADS, true);
     CHECK(got.kind == want.kind && got.row == want.row && got.position == want.position);
     for (size_t i = 0; want.kind == FAULT_NONE && i < CHUNKS * alone.result->array_count; i++) {
         const Builder *a = &ITEMS(SharedArray *, alone.result->arrays)[i]->builder;
@@ -91,22 +91,20 @@ int main(void) {
     static const char *const OPERATIONS[] = {"encode", "decode", "params", "pairs", "remove"};
     const Kernel *kernels[KERNEL_COUNT_MAX];
     usable_kernels(kernels);
-    const Pattern patterns[] = {{{(const uint8_t *)"a", 1}, false},
-                                {{(const uint8_t *)"c", 1}, false}};
-    Matcher names;
-    matcher_init(&names, patterns, 2, false);
+    static Matcher names;
     make_rows();
     int jobs = 0;
     for (size_t i = 0; i < sizeof OPERATIONS / sizeof *OPERATIONS; i++) {
         for (int nulls_faults = 0; nulls_faults < 2; nulls_faults++) {
-            const Settings settings = {.kernel = kernels[0],
-                                       .operation = OPERATIONS[i],
-                                       .policy = "strict",
-                                       .route = "utf-8",
-                                       .nulls_faults = nulls_faults};
+            const Recipe recipe = {.kernel = span_of(kernels[0]->name),
+                                   .operation = span_of(OPERATIONS[i]),
+                                   .errors = span_of("strict"),
+                                   .encoding = span_of("utf-8"),
+                                   .nulls_faults = span_of(nulls_faults ? "on" : "")};
             Plan plan;
-            CHECK(plan_from_settings(&settings, &plan));
-            compare((Task){.plan = &plan, .is_text = true, .names = &names});
+            CHECK(make_plan(&recipe, NULL, &plan));
+            CHECK(matcher_of_list(&names, &plan, span_of("1:a1:c")));
+            compare((Call){.plan = &plan, .is_text = true, .names = &names});
             jobs++;
         }
     }

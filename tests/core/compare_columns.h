@@ -17,18 +17,17 @@ static Plan pick_plan(uint32_t *switches) {
     static const char *const OPERATIONS[] = {"encode", "decode", "param",
                                              "params", "pairs",  "remove"};
     static const char *const POLICIES[] = {"strict", "keep", "replace"};
-    Settings settings = {.kernel = scalar, .route = "utf-8", .safe = {(const uint8_t *)"abc", 3}};
-    settings.operation = OPERATIONS[pick(switches, 6)];
-    settings.policy = POLICIES[pick(switches, 3)];
-    settings.protect = (Span){(const uint8_t *)"/", pick(switches, 2)};
-    settings.plus = (int)pick(switches, 2);
-    settings.keep_escapes = (int)pick(switches, 2);
-    settings.hides_controls = (int)pick(switches, 2);
-    settings.bare_query = (int)pick(switches, 2);
-    settings.fragment = (int)pick(switches, 2);
-    settings.nulls_faults = (int)pick(switches, 2);
+    Recipe recipe = {
+        .kernel = span_of("scalar"), .encoding = span_of("utf-8"), .safe = span_of("abc")};
+    recipe.operation = span_of(OPERATIONS[pick(switches, sizeof OPERATIONS / sizeof *OPERATIONS)]);
+    recipe.errors = span_of(POLICIES[pick(switches, 3)]);
+    Span *const optional[] = {&recipe.protect,     &recipe.plus,        &recipe.keep_escapes,
+                              &recipe.for_lines,   &recipe.bare_query,  &recipe.fragment,
+                              &recipe.ignore_case, &recipe.nulls_faults};
+    for (size_t i = 0; i < sizeof optional / sizeof *optional; i++)
+        if (pick(switches, 2)) *optional[i] = span_of("/");
     Plan plan;
-    if (!plan_from_settings(&settings, &plan)) abort();
+    if (!make_plan(&recipe, NULL, &plan)) abort();
     return plan;
 }
 
@@ -126,12 +125,12 @@ static void check_result(const Kernel *kernel, Job *job, const Output *want) {
 }
 
 // `want` is NULL for a spoiled column, which only has to be read safely.
-static void check_column(const Kernel *kernel, Task task, const TestColumn *column,
+static void check_column(const Kernel *kernel, Call call, const TestColumn *column,
                          const Converter *want) {
     Job job = {0};
     Fault fault = {0};
     ArrowArray array = column->array;
-    CHECK(job_start(&job, task, column->type) && job_add(&job, &array, &fault));
+    CHECK(job_start(&job, call, column->type) && job_add(&job, &array, &fault));
     const bool done = job_work(&job, NULL, &fault);
     if (want && output_rows(&want->output) == (size_t)column->array.length) {
         CHECK(done);
@@ -143,19 +142,19 @@ static void check_column(const Kernel *kernel, Task task, const TestColumn *colu
     job_free(&job);
 }
 
-static size_t run_lines(Task task, const LineFormat *format, Span text, Buffer *out) {
+static size_t run_lines(Call call, const LineFormat *format, Span text, Buffer *out) {
     Converter converter = {0};
-    if (!buffer_reserve(out, 0) || !converter_start(&converter, task, NULL)) abort();
+    if (!buffer_reserve(out, 0) || !converter_start(&converter, call, NULL)) abort();
     const size_t used = convert_lines(&converter, format, text, out);
     converter_free(&converter);
     return used;
 }
 
-static void check_lines(const Kernel *kernel, Task task, Task by_scalar, size_t field_count,
+static void check_lines(const Kernel *kernel, Call call, Call by_scalar, size_t field_count,
                         Span text) {
     const LineFormat format = {'/', (const uint32_t[]){0, 2}, field_count};
     Buffer got = {0}, want = {0};
-    const size_t used = run_lines(task, &format, text, &got);
+    const size_t used = run_lines(call, &format, text, &got);
     CHECK(buffer_reserve(&want, 0));
     for (const uint8_t *at = text.data, *end = at + used; at < end;) {
         const uint8_t *newline = find_byte(at, end, '\n');
@@ -171,11 +170,11 @@ static void check_lines(const Kernel *kernel, Task task, Task by_scalar, size_t 
 static void compare_columns(uint32_t switches, const uint8_t *data, size_t size) {
     static TestColumn column;
     const Plan plan = pick_plan(&switches);
-    const Pattern patterns[] = {{{(const uint8_t *)"a", 1}, plan.operation == REMOVE_PARAMS},
-                                {{(const uint8_t *)"", 0}, false},
-                                {{(const uint8_t *)"AB", 2}, false}};
-    Matcher names;
-    matcher_init(&names, patterns, plan.operation == FIND_PARAM ? 1 : 3, pick(&switches, 2));
+    static Matcher names;
+    const char *patterns = plan.operation == FIND_PARAM      ? "1:a"
+                           : plan.operation == REMOVE_PARAMS ? "2:a*0:2:AB"
+                                                             : "1:a0:2:AB";
+    if (!matcher_of_list(&names, &plan, span_of(patterns))) abort();
     column.type.is_text = pick(&switches, 2);
     column.type.layout = pick(&switches, 2) ? LAYOUT_VIEWS : LAYOUT_OFFSETS32;
     column.type.index_format = pick(&switches, 3) ? 0 : 's';
@@ -184,7 +183,7 @@ static void compare_columns(uint32_t switches, const uint8_t *data, size_t size)
     const size_t longest = (size_t)4 << 2 * pick(&switches, 4);
     make_column(&column, text, longest, 3 * pick(&switches, 2));
 
-    const Task by_scalar = {.plan = &plan, .is_text = column.type.is_text, .names = &names};
+    const Call by_scalar = {.plan = &plan, .is_text = column.type.is_text, .names = &names};
     Converter want = {0};
     bool good = converter_start(&want, by_scalar, NULL);
     for (int64_t row = 0; good && row < column.array.length; row++)
@@ -197,11 +196,11 @@ static void compare_columns(uint32_t switches, const uint8_t *data, size_t size)
         Plan on_kernel = plan;
         on_kernel.values.kernel = kernels[i];
         on_kernel.names.kernel = kernels[i];
-        Task task = by_scalar;
-        task.plan = &on_kernel;
-        check_column(kernels[i], task, &column, is_spoiled ? NULL : &want);
+        Call call = by_scalar;
+        call.plan = &on_kernel;
+        check_column(kernels[i], call, &column, is_spoiled ? NULL : &want);
         if (plan.operation != FIND_PARAM && plan.operation != FIND_PAIRS)
-            check_lines(kernels[i], task, by_scalar, field_count, text);
+            check_lines(kernels[i], call, by_scalar, field_count, text);
     }
     converter_free(&want);
 }

@@ -136,7 +136,7 @@ def test_single_calls_run_no_python_frame(compiled):
         compiled.query_params(URL, [name, "id"], ignore_case=True), compiled.query_pairs(URL)
         compiled.remove_params(URL, [name], keep="id"), compiled.query_pairs(URL, encoding="gbk")
 
-    calls("tag")
+    calls("é")
     frames = []
     sys.setprofile(lambda frame, event, _: event == "call" and frames.append(frame.f_code.co_name))
     try:

@@ -23,13 +23,13 @@ typedef struct {
     size_t scratch_max; // a piece that outgrows this is written out in parts
 } Piece;
 
-bool job_start(Job *job, Task task, ColumnType type) {
-    const Operation operation = task.plan->operation;
+bool job_start(Job *job, Call call, ColumnType type) {
+    const Operation operation = call.plan->operation;
     const Layout layout = type.layout == LAYOUT_NULL ? LAYOUT_OFFSETS32 : type.layout;
-    job->task = task;
+    job->call = call;
     job->type = type;
     if (operation == FIND_PARAMS)
-        job->result = column_new(SHAPE_STRUCT, layout, type.is_text, task.names->count);
+        job->result = column_new(SHAPE_STRUCT, layout, type.is_text, call.names->count);
     else if (operation == FIND_PAIRS)
         job->result = column_new(SHAPE_PAIRS, layout, type.is_text, 2);
     else
@@ -169,7 +169,7 @@ static void settle_fault(Worker *worker, Fault *fault) {
 
 bool job_work(Job *job, Host *host, Fault *fault) {
     Worker worker = {.job = job};
-    bool done = converter_start(&worker.converter, job->task, host);
+    bool done = converter_start(&worker.converter, job->call, host);
     if (!done) {
         job_stop(job);
         fail(fault, FAULT_NO_MEMORY);

@@ -12,7 +12,7 @@
 #include "reader.h"
 
 typedef struct {
-    Task task;
+    Call call;
     ColumnType type;
     Column *result;
     Buffer inputs; // of ArrowArray, which the job owns
@@ -27,7 +27,7 @@ typedef struct {
 } Job;
 
 // Starts a zeroed job. The caller then gives `result` its names.
-bool job_start(Job *, Task task, ColumnType type);
+bool job_start(Job *, Call call, ColumnType type);
 // Takes over `array`, unless it fails.
 bool job_add(Job *, ArrowArray *array, Fault *);
 

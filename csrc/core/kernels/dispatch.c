@@ -85,10 +85,10 @@ size_t usable_kernels(const Kernel *kernels[KERNEL_COUNT_MAX]) {
     return count;
 }
 
-const Kernel *kernel_named(const char *name) {
+const Kernel *kernel_named(Span name) {
     const Kernel *kernels[KERNEL_COUNT_MAX];
     size_t count = usable_kernels(kernels);
     for (size_t i = 0; i < count; i++)
-        if (strcmp(kernels[i]->name, name) == 0) return kernels[i];
+        if (spells(name, kernels[i]->name)) return kernels[i];
     return NULL;
 }

@@ -148,6 +148,6 @@ typedef struct {
 size_t usable_kernels(const Kernel *kernels[KERNEL_COUNT_MAX]);
 
 // The usable kernel of this name, or NULL.
-const Kernel *kernel_named(const char *name);
+const Kernel *kernel_named(Span name);
 
 #endif

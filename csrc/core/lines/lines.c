@@ -24,19 +24,19 @@ typedef struct {
 } Editor;
 
 static bool prints_values(const Editor *editor) {
-    return editor->converter->task.plan->operation == FIND_PARAMS;
+    return editor->converter->call.plan->operation == FIND_PARAMS;
 }
 
 static bool is_valid(const Editor *editor, Span text) {
-    const Task *task = &editor->converter->task;
-    const Kernel *kernel = task->plan->values.kernel;
-    return !task->is_text || kernel->is_ascii(text.data, text.size) ||
+    const Call *call = &editor->converter->call;
+    const Kernel *kernel = call->plan->values.kernel;
+    return !call->is_text || kernel->is_ascii(text.data, text.size) ||
            kernel->measure_utf8(text.data, text.size).ceiling;
 }
 
 // Fails on a line whose tabs call for --field.
 static bool add_targets(Editor *editor, Span text) {
-    const Plan *plan = editor->converter->task.plan;
+    const Plan *plan = editor->converter->call.plan;
     bool is_log = false;
     const Span target = is_query(plan) && !plan->syntax.bare ? find_main_url(text, &is_log) : text;
     if (is_query(plan) && !is_log && !editor->format->field_count && has_byte(text, '\t'))
@@ -195,13 +195,13 @@ static const uint8_t *convert_group(Editor *editor, const uint8_t *at, const uin
 
 // A line end is no part of any escape or character, so decoding needs no splitting unless it fails.
 static const uint8_t *decode_stretch(Editor *editor, const uint8_t *at, const uint8_t *limit) {
-    const Task *task = &editor->converter->task;
+    const Call *call = &editor->converter->call;
     const uint8_t *newline = find_byte(limit - 1, editor->block_end, '\n');
     const Span stretch = span_between(at, newline + (newline < editor->block_end));
     TextShape shape;
     Fault fault;
     if (is_valid(editor, stretch) &&
-        convert_text(&task->plan->values, stretch, task->is_text, editor->out, &shape, &fault))
+        convert_text(&call->plan->values, stretch, call->is_text, editor->out, &shape, &fault))
         return stretch.data + stretch.size;
     return convert_group(editor, at, limit);
 }
@@ -209,7 +209,7 @@ static const uint8_t *decode_stretch(Editor *editor, const uint8_t *at, const ui
 size_t convert_lines(Converter *converter, const LineFormat *format, Span block, Buffer *out) {
     Editor editor = {
         .converter = converter, .format = format, .block_end = block.data + block.size, .out = out};
-    const bool decodes_lines = converter->task.plan->operation == DECODE && !format->field_count;
+    const bool decodes_lines = converter->call.plan->operation == DECODE && !format->field_count;
     const uint8_t *at = block.data;
     // Groups start small, as the caller may be going on after one of many bad lines.
     for (size_t size = 256; at < editor.block_end; size = smaller(4 * size, BATCH_SIZE)) {

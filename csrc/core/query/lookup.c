@@ -4,7 +4,7 @@
 const Span *find_params(Converter *converter) {
     if (!match_fields(converter)) return NULL;
     const size_t row_count = converter->scanned.count;
-    const size_t count = converter->task.names->count * row_count;
+    const size_t count = converter->call.names->count * row_count;
     Span *values = buffer_reserve(&converter->spans, times(count, sizeof(Span)));
     if (!values) {
         fail(&converter->fault, FAULT_NO_MEMORY);
@@ -23,7 +23,7 @@ const Span *find_params(Converter *converter) {
 
 static bool add_column(Converter *converter, size_t column, const Span *parts, size_t count,
                        bool nulls_faults) {
-    const ValueStep step = {&converter->task.plan->values, PART_VALUE, nulls_faults};
+    const ValueStep step = {&converter->call.plan->values, PART_VALUE, nulls_faults};
     const Rows values = {.spans = parts, .count = count, .padded = true};
     if (convert_values(converter, step, values, &converter->output.columns[column])) return true;
     Fault *fault = &converter->fault;
@@ -36,8 +36,8 @@ bool add_params(Converter *converter) {
     const Span *values = find_params(converter);
     if (!values) return false;
     const size_t count = converter->scanned.count;
-    const bool nulls_faults = converter->task.plan->nulls_faults;
-    for (size_t name = 0; name < converter->task.names->count; name++)
+    const bool nulls_faults = converter->call.plan->nulls_faults;
+    for (size_t name = 0; name < converter->call.names->count; name++)
         if (!add_column(converter, name, values + name * count, count, nulls_faults)) return false;
     return true;
 }

@@ -11,11 +11,12 @@ static uint8_t shared_initial(const Pattern *patterns, size_t count) {
     return count ? patterns[0].text.data[0] : 0;
 }
 
-void matcher_init(Matcher *matcher, const Pattern *patterns, size_t count, bool ignore_case) {
+static void index_patterns(Matcher *matcher, bool ignore_case) {
+    const Pattern *patterns = ITEMS(Pattern, matcher->patterns);
+    const size_t count = ITEM_COUNT(Pattern, matcher->patterns);
     memset(matcher->by_first, 0, TRAITS);
     memset(matcher->by_last, 0, TRAITS);
     memset(matcher->by_size, 0, TRAITS);
-    matcher->patterns = patterns;
     matcher->count = count;
     matcher->ignore_case = ignore_case;
     matcher->initial = ignore_case ? 0 : shared_initial(patterns, count);
@@ -37,6 +38,30 @@ void matcher_init(Matcher *matcher, const Pattern *patterns, size_t count, bool 
             matcher->by_size[size] |= bit;
     }
 }
+
+static bool add_pattern(Matcher *matcher, const Plan *plan, Span text) {
+    const bool is_prefix =
+        plan->operation == REMOVE_PARAMS && text.size && text.data[text.size - 1] == '*';
+    const Pattern pattern = {{text.data, text.size - is_prefix}, is_prefix};
+    return buffer_append(&matcher->patterns, &pattern, sizeof pattern);
+}
+
+bool matcher_of_name(Matcher *matcher, const Plan *plan, Span name) {
+    matcher->patterns.size = 0;
+    if (!add_pattern(matcher, plan, name)) return false;
+    index_patterns(matcher, plan->ignore_case);
+    return true;
+}
+
+bool matcher_of_list(Matcher *matcher, const Plan *plan, Span list) {
+    matcher->patterns.size = 0;
+    while (list.size)
+        if (!add_pattern(matcher, plan, take_item(&list))) return false;
+    index_patterns(matcher, plan->ignore_case);
+    return true;
+}
+
+void matcher_free(Matcher *matcher) { buffer_free(&matcher->patterns); }
 
 static uint8_t lower(uint8_t byte) { return byte >= 'A' && byte <= 'Z' ? byte | 0x20 : byte; }
 

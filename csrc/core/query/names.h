@@ -2,7 +2,8 @@
 #ifndef URLCODEC_NAMES_H
 #define URLCODEC_NAMES_H
 
-#include "../span.h"
+#include "../buffer.h"
+#include "../plan.h"
 
 typedef struct {
     Span text; // null for a name that no field can have
@@ -13,21 +14,17 @@ typedef struct {
 // for patterns i, i + 8 and so on. A byte counts by its low five bits, which ignores its case.
 enum { TRAITS = 32, CANDIDATE_BITS = 8 };
 typedef struct {
-    const Pattern *patterns;
+    Buffer patterns;
     size_t count;
     bool ignore_case;
     uint8_t initial; // the first byte of every name that matches, or 0 if they differ
     uint8_t by_first[TRAITS], by_last[TRAITS], by_size[TRAITS];
 } Matcher;
 
-// With `wildcards`, a last '*' stands for anything.
-ALWAYS_INLINE Pattern pattern_of(Span text, bool wildcards) {
-    const bool is_prefix = wildcards && text.size && text.data[text.size - 1] == '*';
-    return (Pattern){{text.data, text.size - is_prefix}, is_prefix};
-}
-
-// The matcher goes on pointing at `patterns`.
-void matcher_init(Matcher *, const Pattern *patterns, size_t count, bool ignore_case);
+// These fill a zeroed or used matcher, which goes on pointing into the name or the packed list.
+bool matcher_of_name(Matcher *, const Plan *, Span name);
+bool matcher_of_list(Matcher *, const Plan *, Span list);
+void matcher_free(Matcher *);
 
 // The patterns that may match. One byte of `name` is read even if it is empty.
 ALWAYS_INLINE uint32_t candidates_for(const Matcher *matcher, Span name) {
@@ -44,7 +41,7 @@ bool same_but_for_case(const uint8_t *a, const uint8_t *b, size_t size);
 ALWAYS_INLINE size_t match_among(const Matcher *matcher, uint32_t candidates, Span name) {
     for (; candidates; candidates &= candidates - 1) {
         for (size_t i = lowest_one(candidates); i < matcher->count; i += CANDIDATE_BITS) {
-            const Pattern *pattern = &matcher->patterns[i];
+            const Pattern *pattern = ITEMS(Pattern, matcher->patterns) + i;
             const Span text = pattern->text;
             const bool fits = pattern->is_prefix ? name.size >= text.size : name.size == text.size;
             if (!fits || !text.data) continue;

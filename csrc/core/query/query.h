@@ -5,11 +5,11 @@
 #include "../converter.h"
 
 // A lookup can pass over the fields that start wrongly. Removal needs to know of them all.
-ALWAYS_INLINE QuerySyntax syntax_for(const Task *task) {
-    const Plan *plan = task->plan;
+ALWAYS_INLINE QuerySyntax syntax_for(const Call *call) {
+    const Plan *plan = call->plan;
     QuerySyntax syntax = plan->syntax;
     const bool looks_up = plan->operation == FIND_PARAM || plan->operation == FIND_PARAMS;
-    if (looks_up && plan->names.route == ROUTE_UTF8) syntax.initial = task->names->initial;
+    if (looks_up && plan->names.route == ROUTE_UTF8) syntax.initial = call->names->initial;
     return syntax;
 }
 
@@ -40,7 +40,7 @@ typedef struct {
     uint32_t pattern;
 } Match;
 
-// Lists in `matches` the fields whose decoded names match the task's `names` and not its `keep`.
+// Lists in `matches` the fields whose decoded names match the call's `names` and not its `keep`.
 bool match_fields(Converter *);
 
 // Gives each name's first value in each row, still escaped: all the rows for one name, then the

@@ -104,7 +104,7 @@ static bool refuse_invalid_row(Converter *converter) {
 }
 
 bool add_remainders(Converter *converter) {
-    const Kernel *kernel = converter->task.plan->values.kernel;
+    const Kernel *kernel = converter->call.plan->values.kernel;
     const Rows rows = converter->scanned;
     Cells *cells = converter->output.columns;
     Rows pieces;
@@ -123,7 +123,7 @@ bool add_remainders(Converter *converter) {
         result.size += sizes[row];
         ends[row] = result.size;
     }
-    if (converter->task.is_text && !kernel->is_ascii(result.data, result.size)) {
+    if (converter->call.is_text && !kernel->is_ascii(result.data, result.size)) {
         const bool is_valid = kernel->measure_utf8(result.data, result.size).ceiling &&
                               cells_are_whole(result, ends, rows.count);
         if (!is_valid) return refuse_invalid_row(converter);

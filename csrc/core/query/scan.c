@@ -56,7 +56,7 @@ bool scan_rows(Converter *converter, const Kernel *kernel, const QuerySyntax *sy
 
 size_t position_in_row(const Converter *converter, size_t row, const uint8_t *part) {
     const Span before = span_between(converter->scanned.spans[row].data, part);
-    return converter->task.is_text ? count_characters(before.data, before.size) : before.size;
+    return converter->call.is_text ? count_characters(before.data, before.size) : before.size;
 }
 
 static bool decode_names(Converter *converter) {
@@ -65,7 +65,7 @@ static bool decode_names(Converter *converter) {
     if (!names) return fail(&converter->fault, FAULT_NO_MEMORY);
     for (size_t i = 0; i < count; i++) names[i] = field_name(converter, i);
     cells_truncate(&converter->decoded_names, 0);
-    const ValueStep step = {&converter->task.plan->names, PART_NAME, false};
+    const ValueStep step = {&converter->call.plan->names, PART_NAME, false};
     return convert_values(converter, step, (Rows){.spans = names, .count = count, .padded = true},
                           &converter->decoded_names);
 }
@@ -88,8 +88,8 @@ ALWAYS_INLINE size_t pick_fields(const Converter *converter, const Cells *decode
     const Fields *fields = converter->fields;
     const FieldNames names = {converter->scanned.text.data, fields->items, fields->name_ends,
                               decoded};
-    const Matcher *wanted = converter->task.names;
-    const Matcher *keep = converter->task.keep;
+    const Matcher *wanted = converter->call.names;
+    const Matcher *keep = converter->call.keep;
     // The first pass has no branch, as which fields are wanted cannot be predicted.
     size_t candidates = 0;
     for (size_t field = 0, count = fields->count; field < count; field++) {

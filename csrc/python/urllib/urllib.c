@@ -72,7 +72,7 @@ static PyObject *bind_urllib(PyObject *module, PyObject *args) {
     PyObject *originals;
     const char *unreserved;
     if (!PyArg_ParseTuple(args, "Os", &originals, &unreserved)) return NULL;
-    set_defaults(state, (Span){(const uint8_t *)unreserved, strlen(unreserved)});
+    set_defaults(state, span_of(unreserved));
     for (size_t i = 0; i < sizeof FUNCTIONS / sizeof *FUNCTIONS; i++) {
         PyObject *original = PyMapping_GetItemString(originals, FUNCTIONS[i].name);
         if (!original) return NULL;

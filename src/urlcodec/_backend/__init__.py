@@ -1,58 +1,12 @@
-"""The one choice between the compiled module and the fallback, and among the kernels."""
+"""The compiled module or the fallback. native.py says what each function is for."""
 
-from __future__ import annotations
+from typing import TYPE_CHECKING
 
-import os
-import sys
+from .kernels import kernel
 
-from .._typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from .protocol import Backend
-
-try:
-    from .._native import available_kernels as _compiled_kernels
-except ImportError as error:
-    _available, _absence = ["python"], str(error)
+if TYPE_CHECKING or kernel() != "python":
+    from . import native as backend
 else:
-    _available, _absence = [*_compiled_kernels(), "python"], ""
+    from . import pure as backend
 
-_forced = os.environ.get("URLCODEC_KERNEL")
-_kernel = _forced or _available[0]
-if _kernel not in _available:
-    raise ImportError(
-        f"URLCODEC_KERNEL is {_kernel!r}, which cannot run here; "
-        f"unset it or choose from {', '.join(_available)}"
-    )
-if _absence and not _forced and sys.implementation.name == "cpython":
-    import warnings
-
-    warnings.warn(
-        f"urlcodec runs on its slow pure-Python fallback, as its C extension is missing "
-        f"({_absence}); reinstall it with a C compiler, or set URLCODEC_KERNEL=python",
-        RuntimeWarning,
-        stacklevel=2,
-    )
-
-
-def _load_backend() -> Backend:
-    if _kernel == "python":
-        from .pure.backend import PureBackend
-
-        return PureBackend()
-    from .native import NativeBackend
-
-    return NativeBackend(_kernel)
-
-
-backend = _load_backend()
-
-
-def kernel() -> str:
-    """The code in use: "avx512", "avx2", "neon", "scalar" or "python"."""
-    return _kernel
-
-
-def available_kernels() -> list[str]:
-    """The kernels that can run here, best first."""
-    return list(_available)
+__all__ = ["backend"]

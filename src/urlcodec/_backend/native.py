@@ -1,148 +1,139 @@
 """The backend that runs on the compiled module."""
 
-from __future__ import annotations
-
-from functools import wraps
+from collections.abc import Callable, Mapping
+from functools import cached_property, lru_cache, wraps
+from typing import TYPE_CHECKING, TypeVar
 
 from .. import _native
-from .._codec.charsets import charset_named, spell_name
-from .._codec.inputs import read_row
-from .._codec.options import UNRESERVED
-from .._codec.writers import finish_write
-from .._errors import DecodeError, place_error, word_fault
-from .._threads import run_on_threads
-from .._typing import TYPE_CHECKING
+from .._base.arrow import ArrowArray, ArrowColumn, ArrowStream, Column_co
+from .._base.call import Call, PreparedCall
+from .._base.charsets import charset_named, spell_name
+from .._base.errors import DecodeError, place_error, word_fault
+from .._base.inputs import read_row
+from .._base.options import UNRESERVED
+from .._base.packing import pack, pack_recipe
+from .._base.recipe import Recipe
+from .._base.threads import run_on_threads
+from .._base.types import Part, Result, Value
+from .._base.writers import finish_write
+from .kernels import kernel
 
 if TYPE_CHECKING:
-    from collections.abc import Callable, Mapping
-    from typing import Any
+    from .pure.call import PureCall
 
-    from .._recipe import Recipe
-    from .._task import Task
-    from .._types import Names, Part, Result, Value
-    from .protocol import ArrowColumn, Column_co, Function, Functions, Plan
-    from .pure.plan import PurePlan
+Function = TypeVar("Function", bound=Callable[..., object])
 
 # Starting a thread costs about as much as converting a fifth of this.
 _SIZE_FOR_A_THREAD = 2 << 20
+_REMEMBERED_NAMES_MAX = 1024
+
+_native.bind(
+    kernel=kernel(),
+    decode_error=DecodeError,
+    word_fault=word_fault,
+    place_error=place_error,
+    read_row=read_row,
+    finish_write=finish_write,
+)
+
+Codec = _native.Codec
+adopt_methods: Callable[[type, type], None] = _native.adopt_methods
 
 
-class NativeBackend:
-    codec_class = _native.Codec
+def prepare(call: Call) -> PreparedCall:
+    """Preparing takes far longer than converting a value, and some callers do both each time."""
+    is_heavy = call.recipe.override or len(call.names) + len(call.keep) > _REMEMBERED_NAMES_MAX
+    return _prepare(call) if is_heavy else _prepare_once(call)
 
-    def __init__(self, kernel: str) -> None:
-        self._kernel = kernel
-        _native.bind(
-            kernel=kernel,
-            decode_error=DecodeError,
-            word_fault=word_fault,
-            place_error=place_error,
-            read_row=read_row,
-            spell_name=spell_name,
-            finish_write=finish_write,
-        )
 
-    def adopt_methods(self, subclass: type, general: type) -> None:
-        _native.adopt_methods(subclass, general)
+def _prepare(call: Call) -> PreparedCall:
+    recipe = call.recipe._replace(override=None)
+    encoding = recipe.options.encoding
+    return _native.prepare(
+        recipe=pack_recipe(recipe, kernel()),
+        is_override=call.recipe.override is not None,
+        encoding=encoding,
+        table=_table(recipe),
+        names=call.names,
+        spellings=tuple(
+            pack([spell_name(name, encoding, is_text) for name in names])
+            for is_text in (False, True)
+            for names in (call.names, call.keep)
+        ),
+        slow_path=_SlowPath(call),
+    )
 
-    def make_plan(self, recipe: Recipe) -> Plan:
-        return _native.Plan(
-            **_settings(recipe),
-            encoding=recipe.options.encoding,
-            table=_table(recipe),
-            slow_path=_SlowPath(recipe).convert,
-        )
 
-    def shortcut(self, general: Function, plan_for: Callable[..., Plan]) -> Function:
-        return _native.bind_shortcut(general.__name__, general, plan_for)
+_prepare_once = lru_cache(maxsize=256)(_prepare)
 
-    def convert_arrow(self, task: Task, column: ArrowColumn[Column_co]) -> Column_co:
-        from .._columns.capsules import ArrowArray, ArrowStream
 
-        source = column.export()
-        labels = tuple(label.encode() for label in task.labels)
-        job = _native.ColumnJob(
-            plan=task.plan, names=task.names, keep=task.keep, labels=labels, source=source
-        )
-        # Threads that all wait for the GIL are slower than one.
-        is_parallel = (
-            _route(task.recipe) in ("utf-8", "table") and _policy(task.recipe) != "handler"
-        )
-        run_on_threads(job.work, job.stop, job.size() // _SIZE_FOR_A_THREAD if is_parallel else 1)
-        exporter = ArrowArray if isinstance(source, tuple) else ArrowStream
-        return column.import_result(exporter(job.finish()))
+def _table(recipe: Recipe) -> bytes:
+    charset = charset_named(recipe.options.encoding)
+    if charset.route != "table":
+        return b""
+    from .._base.tables import decoding_table, encoding_table
 
-    def urllib_functions(self, originals: Functions) -> Functions:
-        _native.bind_urllib(originals, UNRESERVED)
-        functions = {}
-        for name, original in originals.items():
-            function = getattr(_native, name)
-            if not function.__text_signature__:
-                function = wraps(original)(_native.DropIn(function))
-            function.__module__ = "urlcodec.parse"
-            functions[name] = function
-        return functions
-
-    def duckdb_settings(self, recipe: Recipe) -> Mapping[str, object] | None:
-        if _route(recipe) != "utf-8" or _policy(recipe) == "handler":
-            return None
-        return {"kernel": self._kernel, **_settings(recipe)}
+    return (encoding_table if recipe.operation == "encode" else decoding_table)(charset)
 
 
 class _SlowPath:
     """The fallback's way with what the core does not settle. Most programs never load it."""
 
-    __slots__ = ("_plan", "_recipe")
+    def __init__(self, call: Call) -> None:
+        self._call = call
 
-    def __init__(self, recipe: Recipe) -> None:
-        self._recipe = recipe
-        self._plan: PurePlan | None = None
+    @cached_property
+    def _pure(self) -> "PureCall":
+        from .pure.call import PureCall
 
-    def convert(self, part: Part, value: Value, names: Names, keep: Names, many: bool) -> Result:
-        if self._plan is None:
-            from .pure.plan import PurePlan
+        return PureCall(self._call)
 
-            self._plan = PurePlan(self._recipe)
-        return self._plan.convert_part(part, value, names, keep, many)
+    def convert_part(self, part: Part, value: Value, among_many: bool) -> Result:
+        return self._pure.convert_part(part, value, among_many)
 
-
-def _settings(recipe: Recipe) -> dict[str, Any]:
-    """The members of Settings in csrc/core/plan.h."""
-    options = recipe.options
-    return {
-        "operation": recipe.operation,
-        "policy": _policy(recipe),
-        "route": _route(recipe),
-        "safe": options.left_alone,
-        "protect": options.protect.encode(),
-        "plain": options.plain,
-        "plus": options.plus,
-        "keep_escapes": options.keeps_escapes,
-        "normalize": options.normalize,
-        "hides_controls": recipe.hides_controls,
-        "bare_query": recipe.bare_query,
-        "fragment": recipe.fragment,
-        "ignore_case": recipe.ignore_case,
-        "nulls_faults": recipe.nulls_faults,
-    }
+    def convert_cell(self, part: Part, cell: bytes, is_text: bool) -> Result:
+        return self._pure.convert_cell(part, cell, is_text)
 
 
-def _policy(recipe: Recipe) -> str:
-    options = recipe.options
-    # No handler has a say in these, but for a surrogate, which takes the slow path anyway.
-    if options.refuses_faults or recipe.operation in ("encode", "remove"):
-        return "strict"
-    return options.errors if options.errors in ("keep", "replace") else "handler"
+def with_shortcut(general: Function, make_call: Callable[..., Call]) -> Function:
+    """The twin of a public function, which hands it any call that is not plain.
+
+    `make_call` takes the function's arguments after the first.
+    """
+
+    @lru_cache(maxsize=256)
+    def prepared(*names: object, **options: object) -> PreparedCall:
+        return prepare(make_call(*names, **options))
+
+    code = general.__code__
+    parameters = [*code.co_varnames[: code.co_argcount]]
+    if general.__kwdefaults__:
+        parameters += ["*", *(f"{name}={it!r}" for name, it in general.__kwdefaults__.items())]
+    doc = f"{general.__name__}($module, /, {', '.join(parameters)}, **options)\n--\n\n"
+    return _native.bind_shortcut(general.__name__, doc + (general.__doc__ or ""), general, prepared)
 
 
-def _route(recipe: Recipe) -> str:
-    return "override" if recipe.override else charset_named(recipe.options.encoding).route
+def convert_arrow(call: Call, column: ArrowColumn[Column_co]) -> Column_co:
+    source = column.export()
+    labels = tuple(label.encode() for label in call.labels)
+    job = _native.ColumnJob(call=prepare(call), labels=labels, source=source)
+    # Threads that all wait for the GIL are slower than one.
+    wanted = 1 if call.recipe.leans_on_python else job.size() // _SIZE_FOR_A_THREAD
+    run_on_threads(job.work, job.stop, wanted)
+    exporter = ArrowArray if isinstance(source, tuple) else ArrowStream
+    return column.import_result(exporter(job.finish()))
 
 
-def _table(recipe: Recipe) -> bytes:
-    if _route(recipe) != "table":
-        return b""
-    from .._codec.tables import decoding_table, encoding_table
-
-    table = encoding_table if recipe.operation == "encode" else decoding_table
-    return table(charset_named(recipe.options.encoding))
+def urllib_functions(
+    originals: Mapping[str, Callable[..., object]],
+) -> Mapping[str, Callable[..., object]]:
+    """The functions of urlcodec.parse, given urllib's own."""
+    _native.bind_urllib(originals, UNRESERVED)
+    functions = {}
+    for name, original in originals.items():
+        function = getattr(_native, name)
+        if not function.__text_signature__:
+            function = wraps(original)(_native.DropIn(function))
+        function.__module__ = "urlcodec.parse"
+        functions[name] = function
+    return functions

@@ -1,1 +1,1 @@
-"""Lists and columns. Each from_*.py has convert(task, values), and is imported on use."""
+"""Lists and columns. Each from_*.py has convert(call, values), and is imported on use."""

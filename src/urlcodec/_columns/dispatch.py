@@ -1,16 +1,13 @@
 """Picks the way through a collection by what kind of thing it is."""
 
-from __future__ import annotations
-
+from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from importlib import import_module
+from mmap import mmap
+from typing import Any
 
-from .._typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import Any
-
-    from .._task import Task
+from .._backend import backend
+from .._base.call import Call
 
 # By name, so that no library is imported just to ask.
 _COLUMN_CLASSES = {
@@ -21,20 +18,20 @@ _COLUMN_CLASSES = {
 }
 
 
-def convert_many(task: Task, values: Any) -> object:
+def convert_many(call: Call, values: Any) -> object:
     if type(values) in (list, tuple):
-        return task.convert_list(values)
+        return backend.prepare(call).convert_list(values)
     kind: Any = type(values)
     if adapter := _library_adapter(kind):
-        return adapter(task, values)
+        return adapter(call, values)
     _refuse_what_is_no_column(values)
     if hasattr(values, "__arrow_c_array__") or hasattr(values, "__arrow_c_stream__"):
-        return _adapter_for("exporter")(task, values)
-    return task.convert_list(values)
+        return _adapter_for("exporter")(call, values)
+    return backend.prepare(call).convert_list(values)
 
 
 @lru_cache(maxsize=64)
-def _library_adapter(kind: type) -> Callable[[Task, object], object] | None:
+def _library_adapter(kind: type) -> Callable[[Call, object], object] | None:
     for base in kind.__mro__:
         library = base.__module__.partition(".")[0]
         if base.__name__ in _COLUMN_CLASSES.get(library, ()):
@@ -42,19 +39,14 @@ def _library_adapter(kind: type) -> Callable[[Task, object], object] | None:
     return None
 
 
-def _adapter_for(source: str) -> Callable[[Task, object], object]:
-    from importlib import import_module
-
-    adapter: Callable[[Task, object], object] = import_module(
+def _adapter_for(source: str) -> Callable[[Call, object], object]:
+    adapter: Callable[[Call, object], object] = import_module(
         f"{__package__}.from_{source}"
     ).convert
     return adapter
 
 
 def _refuse_what_is_no_column(values: object) -> None:
-    from collections.abc import Iterable, Mapping
-    from mmap import mmap
-
     kind = type(values)
     name = kind.__name__
     if isinstance(values, str | bytes | bytearray | memoryview | mmap):

@@ -4,12 +4,12 @@ from contextlib import suppress
 from typing import Any, NamedTuple, NoReturn
 
 from .._backend import backend
-from .._task import Task
-from .capsules import ArrowStream
+from .._base.arrow import ArrowStream
+from .._base.call import Call
 
 
-def convert(task: Task, values: object) -> ArrowStream:
-    return backend.convert_arrow(task, _Exporter(values))
+def convert(call: Call, values: object) -> ArrowStream:
+    return backend.convert_arrow(call, _Exporter(values))
 
 
 class _Exporter(NamedTuple):

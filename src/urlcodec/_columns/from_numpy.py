@@ -1,7 +1,5 @@
 """NumPy arrays of any shape. Rows are counted in C order."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
@@ -9,25 +7,26 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .._errors import name_row, place_error
-from .._task import Task
-from .._types import Result
-from .._versions import require_recent
+from .._backend import backend
+from .._base.call import Call
+from .._base.errors import name_row, place_error
+from .._base.types import Result
+from .._base.versions import require_recent
 
 require_recent(np)
 
 _SLICE_LENGTH = 1 << 16
 
 
-def convert(task: Task, values: NDArray[Any]) -> NDArray[Any]:
+def convert(call: Call, values: NDArray[Any]) -> NDArray[Any]:
     if values.dtype.kind in "VMm":  # their items would pass for bytes or for nulls
         raise TypeError(f"expected an array of strings or bytes, not {values.dtype}")
-    rows = task.convert_list(read_rows(values))
-    if task.field_names:
+    rows = backend.prepare(call).convert_list(read_rows(values))
+    if call.field_names:
         return object_array(rows).reshape(values.shape)
     if isinstance(values, np.ma.MaskedArray):
-        return _masked(task, rows, values)
-    return _array_like(task, rows, values.dtype).reshape(values.shape)
+        return _masked(call, rows, values)
+    return _array_like(call, rows, values.dtype).reshape(values.shape)
 
 
 def slices(length: int) -> Iterator[slice]:
@@ -58,7 +57,7 @@ def _text_array(rows: list[Result], dtype: DTypeLike) -> NDArray[Any]:
     return array
 
 
-def _masked(task: Task, rows: list[Result], values: np.ma.MaskedArray[Any, Any]) -> NDArray[Any]:
+def _masked(call: Call, rows: list[Result], values: np.ma.MaskedArray[Any, Any]) -> NDArray[Any]:
     """The mask holds new nulls too, and nothing of the input is left under it."""
     mask = np.fromiter((row is None for row in rows), dtype=bool, count=len(rows))
     kind = values.dtype.kind
@@ -66,20 +65,20 @@ def _masked(task: Task, rows: list[Result], values: np.ma.MaskedArray[Any, Any])
     if kind in "UST":
         blank = b"" if kind == "S" else ""
         rows = [blank if row is None else row for row in rows]
-    data = _array_like(task, rows, values.dtype)
+    data = _array_like(call, rows, values.dtype)
     if kind in "US":
         data = data.astype(np.promote_types(data.dtype, np.asarray(fill_value).dtype), copy=False)
     result = np.ma.array(data, mask=mask, fill_value=fill_value, hard_mask=values.hardmask)
     return result.reshape(values.shape)
 
 
-def _array_like(task: Task, rows: list[Result], dtype: np.dtype[Any]) -> NDArray[Any]:
+def _array_like(call: Call, rows: list[Result], dtype: np.dtype[Any]) -> NDArray[Any]:
     if dtype.kind in "US":
-        return _fixed_width(task, rows, dtype)
-    return _variable_width(task, rows, dtype) if dtype.kind == "T" else object_array(rows)
+        return _fixed_width(call, rows, dtype)
+    return _variable_width(call, rows, dtype) if dtype.kind == "T" else object_array(rows)
 
 
-def _fixed_width(task: Task, rows: list[Result], dtype: np.dtype[Any]) -> NDArray[Any]:
+def _fixed_width(call: Call, rows: list[Result], dtype: np.dtype[Any]) -> NDArray[Any]:
     """As wide as the results need, or of objects if there is a null, which it cannot hold."""
     try:
         lengths = np.fromiter(map(len, rows), dtype=np.intp, count=len(rows))
@@ -89,7 +88,7 @@ def _fixed_width(task: Task, rows: list[Result], dtype: np.dtype[Any]) -> NDArra
     cut_short = np.flatnonzero(np.char.str_len(result) != lengths).tolist()
     if not cut_short:
         return result
-    if not task.recipe.nulls_faults:
+    if not call.recipe.nulls_faults:
         error = ValueError("a fixed-width array would drop the NUL at the end; use dtype=object")
         name_row(error, cut_short[0])
         raise error
@@ -98,10 +97,10 @@ def _fixed_width(task: Task, rows: list[Result], dtype: np.dtype[Any]) -> NDArra
     return object_array(rows)
 
 
-def _variable_width(task: Task, rows: list[Result], dtype: Any) -> NDArray[Any]:
+def _variable_width(call: Call, rows: list[Result], dtype: Any) -> NDArray[Any]:
     if (
-        task.recipe.options.errors not in ("strict", "keep", "null", "replace")
-        or task.recipe.override
+        call.recipe.options.errors not in ("strict", "keep", "null", "replace")
+        or call.recipe.override
     ):
         _refuse_surrogates(rows)
     if None in rows:

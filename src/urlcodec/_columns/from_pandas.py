@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._codec.inputs import whole_value
-from .._errors import FAULTS, name_row, row_of
-from .._task import Task
-from .._versions import require_recent
+from .._backend import backend
+from .._base.call import Call
+from .._base.errors import FAULTS, name_row, row_of
+from .._base.inputs import whole_value
+from .._base.versions import require_recent
 from .from_numpy import object_array, read_rows, slices
 
 require_recent(pd)
@@ -18,18 +19,18 @@ require_recent(pd)
 Array = Any  # an ExtensionArray, or a NumPy array of objects
 
 
-def convert(task: Task, values: pd.Series[Any] | pd.Index[Any]) -> object:
+def convert(call: Call, values: pd.Series[Any] | pd.Index[Any]) -> object:
     if isinstance(values, pd.MultiIndex):
         raise TypeError("expected one column, not a MultiIndex; pass one of its levels")
     index = values if isinstance(values, pd.Index) else values.index
-    if task.recipe.operation == "pairs":
-        pairs = object_array(task.convert_list(_objects(values.array)))
+    if call.recipe.operation == "pairs":
+        pairs = object_array(backend.prepare(call).convert_list(_objects(values.array)))
         return pd.Series(pairs, index=index, name=values.name, copy=False)
-    results = _convert_array(task, values.array)
-    if task.recipe.operation == "params":
+    results = _convert_array(call, values.array)
+    if call.recipe.operation == "params":
         # Aligning on an index with repeats would fail, so the frame gets it afterwards.
         columns = [pd.Series(result, dtype=result.dtype, copy=False) for result in results]
-        frame = pd.DataFrame(dict(zip(task.field_names, columns, strict=True)), copy=False)
+        frame = pd.DataFrame(dict(zip(call.field_names, columns, strict=True)), copy=False)
         frame.index = index
         return frame
     (result,) = results
@@ -48,15 +49,15 @@ def _objects(values: Array) -> list[object]:
     return rows
 
 
-def _convert_array(task: Task, values: Array) -> list[Array]:
-    """An array for each of the task's names, or just one."""
+def _convert_array(call: Call, values: Array) -> list[Array]:
+    """An array for each of the call's names, or just one."""
     if isinstance(values, pd.Categorical):
-        return _convert_categorical(task, values)
+        return _convert_categorical(call, values)
     values = _as_text_if_all_null(values)
     if isinstance(values, pd.arrays.ArrowExtensionArray):
-        return _convert_arrow(task, values)
-    rows = task.convert_list(_objects(values))
-    columns = [[row[name] for row in rows] for name in task.field_names] or [rows]
+        return _convert_arrow(call, values)
+    rows = backend.prepare(call).convert_list(_objects(values))
+    columns = [[row[name] for row in rows] for name in call.field_names] or [rows]
     arrays = map(object_array, columns)
     if isinstance(values, pd.arrays.NumpyExtensionArray) and not _is_string(values):
         return list(arrays)
@@ -85,20 +86,20 @@ def _as_text_if_all_null(values: Array) -> Array:
     return pd.array(np.full(len(values), None), dtype=dtype)
 
 
-def _convert_arrow(task: Task, values: Array) -> list[Array]:
+def _convert_arrow(call: Call, values: Array) -> list[Array]:
     from . import from_pyarrow
 
-    result = from_pyarrow.convert(task, values.__arrow_array__())
-    columns = result.flatten() if task.field_names else [result]
+    result = from_pyarrow.convert(call, values.__arrow_array__())
+    columns = result.flatten() if call.field_names else [result]
     if isinstance(values.dtype, pd.ArrowDtype):
         return [pd.arrays.ArrowExtensionArray(column) for column in columns]
     return [values.dtype.__from_arrow__(column) for column in columns]
 
 
-def _convert_categorical(task: Task, values: pd.Categorical) -> list[Array]:
+def _convert_categorical(call: Call, values: pd.Categorical) -> list[Array]:
     """Convert each category once, and merge those that become equal."""
     results = []
-    for categories in _convert_categories(task, values):
+    for categories in _convert_categories(call, values):
         new_codes, merged = _merge(categories)
         new_codes = np.append(new_codes, -1).astype(values.codes.dtype)  # a null's code picks -1
         codes = new_codes[values.codes]
@@ -106,22 +107,22 @@ def _convert_categorical(task: Task, values: pd.Categorical) -> list[Array]:
     return results
 
 
-def _convert_categories(task: Task, values: pd.Categorical) -> list[Array]:
+def _convert_categories(call: Call, values: pd.Categorical) -> list[Array]:
     """A bad category that no row uses gives a null."""
     categories = values.categories.array
     try:
-        return _convert_array(task, categories)
+        return _convert_array(call, categories)
     except (TypeError, *FAULTS):
         pass
     used = pd.unique(values.codes[values.codes >= 0])  # in the order of their first rows
     try:
-        _convert_array(task, categories.take(used))
+        _convert_array(call, categories.take(used))
     except (TypeError, *FAULTS) as error:
         name_row(error, int(np.argmax(values.codes == used[row_of(error)])))
         raise
     if not _is_string(categories):
         categories = pd.array([whole_value(category) for category in categories], dtype=object)
-    return _convert_array(task.forgiving(), categories)
+    return _convert_array(call.forgiving(), categories)
 
 
 def _merge(categories: Array) -> tuple[Array, pd.Index[Any]]:

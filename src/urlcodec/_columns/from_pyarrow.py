@@ -1,21 +1,16 @@
 """pyarrow's Array and ChunkedArray."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from itertools import accumulate
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import pyarrow as pa
 
 from .._backend import backend
-from .._errors import FAULTS, name_row, row_of
-from .._task import Task
-from .._versions import require_recent
-
-if TYPE_CHECKING:
-    from .._backend.protocol import CellConverter
-    from .capsules import ArrowStream
+from .._base.arrow import ArrowStream, CellConverter
+from .._base.call import Call
+from .._base.errors import FAULTS, name_row, row_of
+from .._base.versions import require_recent
 
 require_recent(pa)
 
@@ -32,19 +27,19 @@ _KINDS = {*_BINARY_TWIN, *_BINARY_TWIN.values()}
 _SLICE_LENGTH = 1 << 14
 
 
-def convert(task: Task, values: Column) -> Column:
+def convert(call: Call, values: Column) -> Column:
     kind = _kind_of(values)
     if pa.types.is_null(kind):
-        if not task.field_names:
+        if not call.field_names:
             return values
         nulls = [pa.nulls(len(chunk), pa.string()) for chunk in _chunks(values)]
-        return convert(task, _like(values, nulls, pa.string()))
+        return convert(call, _like(values, nulls, pa.string()))
     if pa.types.is_nested(kind) or isinstance(kind, pa.BaseExtensionType) or kind not in _KINDS:
         raise TypeError(f"expected a column of strings or bytes, not {values.type}")
     # Each row's pairs take room of their own, so a dictionary saves nothing there.
-    if pa.types.is_dictionary(values.type) and task.recipe.operation != "pairs":
-        return _convert_dictionary(task, values)
-    return _convert_rows(task, values)
+    if pa.types.is_dictionary(values.type) and call.recipe.operation != "pairs":
+        return _convert_dictionary(call, values)
+    return _convert_rows(call, values)
 
 
 def _kind_of(values: Column) -> pa.DataType:
@@ -61,22 +56,22 @@ def _like(values: Column, chunks: list[pa.Array], if_empty: pa.DataType) -> Colu
     return chunks[0]
 
 
-def _result_type(task: Task, kind: pa.DataType) -> pa.DataType:
-    if not task.field_names:
+def _result_type(call: Call, kind: pa.DataType) -> pa.DataType:
+    if not call.field_names:
         return kind
-    struct = pa.struct([(label, kind) for label in task.labels])
-    if task.recipe.operation != "pairs":
+    struct = pa.struct([(label, kind) for label in call.labels])
+    if call.recipe.operation != "pairs":
         return struct
     return pa.list_(struct) if kind in _LARGE_TWIN else pa.large_list(struct)
 
 
-def _convert_rows(task: Task, values: Column) -> Column:
+def _convert_rows(call: Call, values: Column) -> Column:
     """The result for each row, with no dictionary."""
-    return backend.convert_arrow(task, _Rows(task, values))
+    return backend.convert_arrow(call, _Rows(call, values))
 
 
 class _Rows(NamedTuple):
-    task: Task
+    call: Call
     values: Column
 
     def export(self) -> object:
@@ -88,9 +83,9 @@ class _Rows(NamedTuple):
         return pa.array(result) if isinstance(self.values, pa.Array) else pa.chunked_array(result)
 
     def convert_cells(self, convert: CellConverter) -> Column:
-        task, values = self
+        call, values = self
         kind = _kind_of(values)
-        result_type = _result_type(task, kind)
+        result_type = _result_type(call, kind)
         chunks = []
         first_row = 0
         for chunk in _chunks(values):
@@ -104,7 +99,7 @@ class _Rows(NamedTuple):
         try:
             joined = [pa.concat_arrays(parts) for parts in chunks]
         except pa.ArrowInvalid:  # 32-bit offsets overflow
-            large = _result_type(task, _LARGE_TWIN[kind])
+            large = _result_type(call, _LARGE_TWIN[kind])
             joined = [pa.concat_arrays([part.cast(large) for part in parts]) for parts in chunks]
         return _like(values, joined, result_type)
 
@@ -118,7 +113,7 @@ def _cells(chunk: pa.Array) -> list[bytes | None]:
     return list(chunk.view(_BINARY_TWIN.get(chunk.type, chunk.type)).to_pylist())
 
 
-def _convert_dictionary(task: Task, values: Column) -> Column:
+def _convert_dictionary(call: Call, values: Column) -> Column:
     """Convert each entry once, and merge those that become equal."""
     chunks = _chunks(values)
     users = defaultdict(list)  # the numbers of the chunks that share each dictionary
@@ -133,7 +128,7 @@ def _convert_dictionary(task: Task, values: Column) -> Column:
     for key, numbers in users.items():
         try:
             results[key] = _convert_entries(
-                task,
+                call,
                 {first_rows[n]: chunks[n] for n in numbers if len(chunks[n])},
                 chunks[numbers[0]].dictionary,
             )
@@ -143,7 +138,7 @@ def _convert_dictionary(task: Task, values: Column) -> Column:
         raise min(errors, key=row_of)
 
     fields = {
-        key: result.flatten() if task.field_names else [result] for key, result in results.items()
+        key: result.flatten() if call.field_names else [result] for key, result in results.items()
     }
     is_large = any(field.type != _kind_of(values) for each in fields.values() for field in each)
     for key, numbers in users.items():
@@ -159,22 +154,22 @@ def _convert_dictionary(task: Task, values: Column) -> Column:
                 for codes, entries in merged
             ]
             chunks[number] = (
-                pa.StructArray.from_arrays(recoded, task.labels) if task.field_names else recoded[0]
+                pa.StructArray.from_arrays(recoded, call.labels) if call.field_names else recoded[0]
             )
-    return _like(values, chunks, _result_type(task, values.type))
+    return _like(values, chunks, _result_type(call, values.type))
 
 
-def _convert_entries(task: Task, chunks: dict[int, pa.Array], entries: pa.Array) -> pa.Array:
+def _convert_entries(call: Call, chunks: dict[int, pa.Array], entries: pa.Array) -> pa.Array:
     """A bad entry that none of the chunks uses gives a null. They are keyed by their first rows."""
     try:
-        return _convert_rows(task, entries)
+        return _convert_rows(call, entries)
     except FAULTS:
         pass
     if chunks:
         codes = pa.chunked_array([chunk.indices for chunk in chunks.values()])
         used = codes.unique()  # in the order of their first rows
         try:
-            _convert_rows(task, pa.DictionaryArray.from_arrays(used, entries))
+            _convert_rows(call, pa.DictionaryArray.from_arrays(used, entries))
         except FAULTS as error:
             places = (
                 (row, chunk.indices.index(used[row_of(error)]).as_py())
@@ -182,7 +177,7 @@ def _convert_entries(task: Task, chunks: dict[int, pa.Array], entries: pa.Array)
             )
             name_row(error, next(row + place for row, place in places if place >= 0))
             raise
-    return _convert_rows(task.forgiving(), entries)
+    return _convert_rows(call.forgiving(), entries)
 
 
 def _merged(

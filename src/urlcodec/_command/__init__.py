@@ -5,16 +5,15 @@ from __future__ import annotations
 import errno
 import os
 import sys
+from collections.abc import Sequence
 
-from .._typing import TYPE_CHECKING
 from .arguments import parse_arguments
+from .exact import convert_arguments, convert_whole_input
+from .lines import convert_lines
 from .problems import InputError, RawBytes
+from .records import convert_records
+from .request import Request
 from .writing import Output
-
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from .request import Request
 
 _INTERRUPTED = 130  # as a shell reports SIGINT
 
@@ -40,16 +39,14 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(request: Request, output: Output, raw_bytes: RawBytes) -> None:
-    """Each way of reading is imported on use, as a short run is mostly start-up."""
     if request.values:
-        from .exact import convert_arguments as convert
+        convert_arguments(request, output, raw_bytes)
     elif request.whole:
-        from .exact import convert_whole_input as convert
+        convert_whole_input(request, output, raw_bytes)
     elif request.csv:
-        from .records import convert_records as convert
+        convert_records(request, output, raw_bytes)
     else:
-        from .lines import convert_lines as convert
-    convert(request, output, raw_bytes)
+        convert_lines(request, output, raw_bytes)
 
 
 def _is_closed_pipe(error: OSError) -> bool:

@@ -4,25 +4,16 @@ from __future__ import annotations
 
 import io
 import os
+from argparse import Namespace
+from collections.abc import Sequence
 
-from .._codec import presets
-from .._query.tasks import distinct_names_task, query_recipe, removal_task
-from .._recipe import Recipe
-from .._task import Task
-from .._typing import TYPE_CHECKING
+from .._api import presets
+from .._base.call import Call, params_call, removal_call
+from .._base.options import EncoderOptions, Options
+from .._base.recipe import Recipe
+from .._base.types import Value
 from .flags import build_parser
 from .request import Request
-
-if TYPE_CHECKING:
-    from argparse import Namespace
-    from collections.abc import Sequence
-    from typing import Any
-
-    from .._types import Value
-
-_SETS = ("safe", "unsafe", "protect")
-_OTHER_OPTIONS = ("plus", "keep_escapes", "normalize", "encoding", "errors")
-_LOOKUP_SWITCHES = ("bare_query", "ignore_case", "fragment")
 
 # A flag, and those that would do nothing beside it.
 _EXCLUDES = {
@@ -94,7 +85,7 @@ def _request(args: Namespace) -> Request:
     input_encoding = args.input_encoding or "utf-8-sig"
     io.TextIOWrapper(io.BytesIO(), input_encoding)  # refuses what is not a text encoding
     return Request(
-        task=_task(args),
+        call=_call(args),
         values=args.values,
         inputs=args.input or ["-"],
         whole=args.whole,
@@ -107,26 +98,24 @@ def _request(args: Namespace) -> Request:
     )
 
 
-def _given(args: Namespace, names: Sequence[str]) -> Any:
-    return {name: value for name in names if (value := getattr(args, name, None)) is not None}
-
-
-def _task(args: Namespace) -> Task:
-    given = _given(args, _OTHER_OPTIONS)
-    given |= {name: "".join(parts) for name, parts in _given(args, _SETS).items()}
+def _call(args: Namespace) -> Call:
+    flags = {name: getattr(args, name, None) for name in Options._fields}
+    given = {
+        name: "".join(value) if isinstance(value, list) else value
+        for name, value in flags.items()
+        if value is not None
+    }
     if args.command != "encode":
         given.setdefault("errors", "keep")
-    lookup = _given(args, _LOOKUP_SWITCHES)
     if args.command == "remove":
         names = _spelled(args, [args.name, *args.more_names])
-        return removal_task(names, _spelled(args, args.keep), given | lookup)
+        return removal_call(names, _spelled(args, args.keep), **given)
     preset = getattr(presets, args.preset.upper())._options
     if args.command != "param":
-        return Task(Recipe(args.command, preset.changed(given)))
+        return Call(Recipe(args.command, preset.changed(given, EncoderOptions)))
     given.setdefault("plus", preset.plus)
     given["protect"] = preset.protect + given.get("protect", "")
-    names = _spelled(args, [args.name, *args.more_names])
-    return distinct_names_task(query_recipe("params", given | lookup), names)
+    return params_call(_spelled(args, [args.name, *args.more_names]), **given)
 
 
 def _spelled(args: Namespace, names: list[str]) -> list[Value]:

@@ -4,11 +4,12 @@ import os
 from collections.abc import Callable
 from itertools import chain
 
-from .._errors import FAULTS, position_of
-from .._types import Value
+from .._base.errors import FAULTS, position_of
+from .._base.types import Value
 from .problems import RawBytes, worded
 from .reading import read_source
 from .request import Request, converter_for
+from .streaming import Texts, stream_value
 from .writing import Output
 
 
@@ -28,12 +29,10 @@ def convert_arguments(request: Request, output: Output, raw_bytes: RawBytes) -> 
 
 
 def convert_whole_input(request: Request, output: Output, raw_bytes: RawBytes) -> None:
-    from .streaming import Texts, stream_value
-
     chunks = chain.from_iterable(read_source(source, request, output) for source in request.inputs)
     texts = Texts(request, raw_bytes, request.inputs[0] if len(request.inputs) == 1 else "-", 1)
     if not request.is_query:
-        stream_value(request.task.recipe, request, texts, chunks, output, raw_bytes)
+        stream_value(request.call.recipe, request, texts, chunks, output, raw_bytes)
         return
     url = "".join(texts.read([b"".join(chunks)]))
     if texts.error:
@@ -44,7 +43,7 @@ def convert_whole_input(request: Request, output: Output, raw_bytes: RawBytes) -
 def _result(request: Request, text: str, place_of: Callable[[int], str]) -> str:
     value = text if request.is_text else text.encode("latin-1")
     try:
-        result = converter_for(request.task)(value)
+        result = converter_for(request.call)(value)
     except FAULTS as error:
         raise worded(error, place_of(position_of(error))) from None
     if not isinstance(result, dict):

@@ -3,7 +3,8 @@
 import argparse
 from functools import partial
 
-from .. import __version__, kernel
+from .._backend.kernels import kernel
+from .._base.versions import VERSION
 
 PRESETS = ("component", "rfc3986", "form", "path", "uri")
 _HANDLERS = ("replace", "ignore", "backslashreplace", "surrogateescape")
@@ -42,7 +43,7 @@ def build_parser() -> argparse.ArgumentParser:
         epilog=_EXAMPLES,
         formatter_class=_Formatter,
     )
-    version = f"urlcodec {__version__} (kernel: {kernel()})"
+    version = f"urlcodec {VERSION} (kernel: {kernel()})"
     parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(dest="command", required=True)
     for name, summary in _SUMMARIES.items():

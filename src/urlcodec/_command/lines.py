@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 
-from .._typing import TYPE_CHECKING
-from .problems import CR_ALONE, InputError, in_source, missing_field
+from .._backend import backend
+from .odd_lines import OddLines
+from .problems import CR_ALONE, InputError, RawBytes, in_source, missing_field
 from .reading import read_source, text_decoder
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from .odd_lines import OddLines
-    from .problems import RawBytes
-    from .request import Request
-    from .writing import Output
+from .request import Request
+from .streaming import Texts, stream_value
+from .writing import Output
 
 # encode and decode hold no more than this of one line.
 _HELD_SIZE_MAX = 1 << 20
@@ -33,8 +30,8 @@ class _Source:
         self._output = output
         self._raw_bytes = raw_bytes
         self._name = name
-        self._task = request.line_task
-        self._plan = self._task.plan
+        self._call = request.line_call
+        self._plan = backend.prepare(self._call)
         self._chunks = read_source(name, request, output)
         self._held = bytearray()  # the start of a line
         self._lines_done = 0
@@ -70,7 +67,7 @@ class _Source:
         self._held += chunk[end:]
 
     def _convert_block(self, data: bytes | bytearray, start: int, end: int) -> None:
-        request, task = self._request, self._task
+        request = self._request
         delimiter = request.delimiter.encode()
         if not self._has_fields:
             lines = data[start:end].split(b"\n")
@@ -78,8 +75,6 @@ class _Source:
         while start < end:
             result, used, line_count = self._plan.convert_lines(
                 memoryview(data)[start:end],
-                task.names,
-                task.keep,
                 is_text=request.is_text,
                 fields=request.fields,
                 delimiter=delimiter,
@@ -94,8 +89,6 @@ class _Source:
 
     @cached_property
     def _odd_lines(self) -> OddLines:
-        from .odd_lines import OddLines
-
         return OddLines(self._request, self._output, self._raw_bytes)
 
     def _convert_odd_line(self, line: bytes) -> None:
@@ -106,8 +99,6 @@ class _Source:
 
     def _stream_long_line(self) -> bool:
         """Convert the held line as it comes, and say whether it had a line end."""
-        from .streaming import Texts, stream_value
-
         rest = bytearray()  # from the line end on
         returns = bytearray()  # a sample of the CRs that are not line ends
 
@@ -128,7 +119,7 @@ class _Source:
 
         texts = Texts(self._request, self._raw_bytes, self._name, self._lines_done + 1)
         stream_value(
-            self._task.recipe, self._request, texts, content(), self._output, self._raw_bytes
+            self._call.recipe, self._request, texts, content(), self._output, self._raw_bytes
         )
         self._held.clear()
         if not rest:
@@ -139,7 +130,7 @@ class _Source:
     def _refuse_cr_line_ends(self, last_line: bytearray) -> None:
         """Where a file has no LF at all. Decoding whole lines is right with any line ends."""
         request = self._request
-        needs_lines = request.fields or self._task.recipe.operation != "decode"
+        needs_lines = request.fields or self._call.recipe.operation != "decode"
         is_binary = not request.is_text and not request.is_query
         if needs_lines and not is_binary and not self._lines_done and re.search(b"\r.", last_line):
             raise InputError(in_source(self._name, CR_ALONE))

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from .._backend.pure.lines import LineConverter, TabError
-from .._errors import FAULTS, position_of
+from .._base.errors import FAULTS, position_of
 from .problems import InputError, RawBytes, in_source, place_in, worded
 from .request import Request, converter_for
 from .writing import Output
@@ -15,9 +15,9 @@ class OddLines:
         self._output = output
         self._raw_bytes = raw_bytes
         self._is_one_value = not (request.fields or request.is_query)
-        task = request.line_task
+        call = request.line_call
         self.converter = LineConverter(
-            task.recipe, converter_for(task), request.is_text, request.fields, request.delimiter
+            call.recipe, converter_for(call), request.is_text, request.fields, request.delimiter
         )
 
     def write(self, line: str, convert: Callable[[str], str], source: str, number: int) -> None:

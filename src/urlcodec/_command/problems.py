@@ -3,14 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 
-from .._errors import DecodeError
-from .._typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from .request import Request
+from .._base.errors import DecodeError
+from .request import Request
 
 # A byte that is not valid input is read as a lone surrogate.
 _RAW_BYTE = "[\udc80-\udcff]"
@@ -47,7 +43,7 @@ class RawBytes:
     """Bytes of the input that are not valid in its encoding."""
 
     def __init__(self, request: Request) -> None:
-        recipe = request.task.recipe
+        recipe = request.call.recipe
         self._is_text = request.is_text
         self._encoding = request.input_encoding.removesuffix("-sig")
         self._encodes_them = recipe.operation == "encode" and recipe.options.errors != "strict"

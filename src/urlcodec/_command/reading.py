@@ -7,16 +7,12 @@ import io
 import re
 import sys
 import zlib
+from collections.abc import Iterable, Iterator
+from typing import Any
 
-from .._typing import TYPE_CHECKING
 from .problems import InputError, in_source
-
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-    from typing import Any
-
-    from .request import Request
-    from .writing import Output
+from .request import Request
+from .writing import Output
 
 _CHUNK_SIZE = 256 << 10
 _SIGNATURE_SIZE = 10

@@ -18,7 +18,7 @@ _SEPARATORS = {ord(separator): f"%{ord(separator):02X}" for separator in "\t\r\n
 def convert_records(request: Request, output: Output, raw_bytes: RawBytes) -> None:
     csv.field_size_limit(min(sys.maxsize, 2**31 - 1))
     odd_lines = OddLines(request, output, raw_bytes)
-    convert = _values if request.task.recipe.operation == "params" else _edited
+    convert = _values if request.call.recipe.operation == "params" else _edited
     for number, source in enumerate(request.inputs, 1):
         widest = 0
         for line, record, fields in _records(source, request, output):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from .._codec.streams import IncrementalDecoder, IncrementalEncoder
-from .._errors import FAULTS, position_of
-from .._recipe import Recipe
-from .._types import Value
+from .._api.streams import IncrementalDecoder, IncrementalEncoder
+from .._base.errors import FAULTS, position_of
+from .._base.recipe import Recipe
+from .._base.types import Value
 from .problems import InputError, RawBytes, place_in, worded
 from .reading import text_decoder
 from .request import Request

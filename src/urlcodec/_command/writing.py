@@ -4,12 +4,8 @@ from __future__ import annotations
 
 import sys
 
-from .._codec.writers import write_all
-from .._typing import TYPE_CHECKING
-from .problems import InputError
-
-if TYPE_CHECKING:
-    from .problems import RawBytes
+from .._base.writers import write_all
+from .problems import InputError, RawBytes
 
 
 class Output:

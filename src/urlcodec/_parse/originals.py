@@ -1,14 +1,11 @@
 """urllib's own nine functions, whatever has been put in their places."""
 
-from __future__ import annotations
-
 import urllib.parse
+from collections.abc import Callable, Mapping
+from importlib.util import module_from_spec
 from types import FunctionType
 
-from .._typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from .._backend.protocol import Functions
+Functions = Mapping[str, Callable[..., object]]
 
 NAMES = (
     "parse_qs",
@@ -35,8 +32,6 @@ def find_originals() -> Functions:
     found = {name: getattr(urllib.parse, name) for name in NAMES}
     replaced = [name for name in NAMES if original_name(found[name]) != name]
     if replaced:
-        from importlib.util import module_from_spec
-
         spec = urllib.parse.__spec__
         if not (spec and spec.loader):
             raise ImportError("urllib.parse has been altered, and cannot be loaded afresh")

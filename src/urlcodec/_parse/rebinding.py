@@ -1,18 +1,11 @@
 """Putting our functions in the place of urllib's throughout the process, and back."""
 
-from __future__ import annotations
-
 import sys
 from _thread import RLock
+from collections.abc import Iterator
 from types import ModuleType
 
-from .._typing import TYPE_CHECKING
-from .originals import original_name
-
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from .._backend.protocol import Functions
+from .originals import Functions, original_name
 
 
 class Rebinding:

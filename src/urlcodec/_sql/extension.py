@@ -1,20 +1,22 @@
 """Loading the DuckDB extension of csrc/duckdb/, and calling it."""
 
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 
 import duckdb
 
-from .. import __version__
-from .._errors import REASONS, batch_note, decode_message
+from .._backend.kernels import kernel
+from .._base.errors import REASONS, batch_note, decode_message
+from .._base.packing import pack, pack_recipe
+from .._base.versions import VERSION
 from .functions import SqlFunction
 
 _API_VERSION = "v1.2.0"
 _FOOTER_VERSION = "4"
 
-# A list of patterns, in the form that csrc/duckdb/functions.c reads.
+# A list of patterns, in the form that csrc/core/recipe.h describes.
 _JOINED_NAMES = """case when names is not null then coalesce(array_to_string(
     [strlen(pattern_) || ':' || pattern_ for pattern_ in names::varchar[]], ''), '') end"""
 
@@ -49,7 +51,7 @@ def _extension_file(library: Path, platform: str) -> Path:
     if folder and (path := Path(folder.name, "urlcodec.duckdb_extension")).exists():
         return path
     folder = tempfile.TemporaryDirectory(prefix="urlcodec-", ignore_cleanup_errors=True)
-    fields = ["", "", "", "C_STRUCT", __version__, _API_VERSION, platform, _FOOTER_VERSION]
+    fields = ["", "", "", "C_STRUCT", VERSION, _API_VERSION, platform, _FOOTER_VERSION]
     footer = b"".join(field.encode().ljust(32, b"\0") for field in fields) + bytes(256)
     path = Path(folder.name, "urlcodec.duckdb_extension")
     path.write_bytes(library.read_bytes() + footer)
@@ -57,26 +59,26 @@ def _extension_file(library: Path, platform: str) -> Path:
     return path
 
 
-def native_call(function: SqlFunction, settings: Mapping[str, object]) -> str:
-    """SQL that calls the extension. csrc/duckdb/settings.c reads its first argument."""
-    entries = {**settings, **_wordings(function)}
-    constant = b"".join(_entry(name, value) for name, value in entries.items())
+def can_run_natively(function: SqlFunction) -> bool:
+    recipe = function.recipe
+    is_utf8 = recipe.options.encoding == "utf-8"
+    return kernel() != "python" and is_utf8 and not recipe.leans_on_python
+
+
+def native_call(function: SqlFunction) -> str:
+    """SQL that calls the extension. csrc/duckdb/constant.c reads its first argument."""
+    constant = pack([pack_recipe(function.recipe, kernel()), pack(_wordings(function))])
     is_removal = function.recipe.operation == "remove"
     arguments = f"url, {_JOINED_NAMES}" if is_removal else function.parameters
     return f"urlcodec_{function.recipe.operation}(unhex('{constant.hex()}'), {arguments})"
 
 
-def _wordings(function: SqlFunction) -> dict[str, str]:
+def _wordings(function: SqlFunction) -> Iterator[bytes]:
+    """Each kind of fault, and then its message."""
     row, position, written = "\1", "\2", "\3"
-    wordings = {"too large": f"row {row}: {REASONS['too large']}"}
+    yield b"too large"
+    yield f"row {row}: {REASONS['too large']}".encode()
     for kind in ("stray percent", "invalid text"):
-        reason = REASONS[kind].format(written=written, encoding=function.recipe.options.encoding)
-        wordings[kind] = decode_message(reason, position, row) + batch_note(function.name)
-    return wordings
-
-
-def _entry(name: str, value: object) -> bytes:
-    if isinstance(value, bool):
-        value = "on" if value else ""
-    data = value if isinstance(value, bytes) else str(value).encode()
-    return name.encode() + b"\0" + len(data).to_bytes(2, "little") + data + b"\0"
+        reason = REASONS[kind].format(written=written, encoding="utf-8")
+        yield kind.encode()
+        yield (decode_message(reason, position, row) + batch_note(function.name)).encode()

@@ -1,13 +1,22 @@
-"""The five functions, and what each makes of register's options."""
+"""The functions, and what each makes of register's options."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
-from .._codec.options import DEFAULTS, Options, unknown_option
-from .._query.tasks import LOOKUP_OPTIONS, query_recipe
-from .._recipe import Recipe
-from .._types import LookupArguments, OptionArguments, SqlArguments
+from .._base.options import DEFAULTS, EncoderOptions, QueryOptions
+from .._base.recipe import OPERATIONS, Recipe, recipe_for
+from .._base.types import Operation
 
-_OPTIONS = tuple(dict.fromkeys(Options._fields + LOOKUP_OPTIONS))
+_NAMES: dict[Operation, str] = {
+    "encode": "pct_encode",
+    "decode": "pct_decode",
+    "param": "url_param",
+    "pairs": "url_pairs",
+    "remove": "url_remove_params",
+}
+
+
+class SqlOptions(EncoderOptions, QueryOptions, total=False):
+    pass
 
 
 class SqlFunction(NamedTuple):
@@ -23,19 +32,13 @@ class SqlFunction(NamedTuple):
         return "url, names" if self.takes_names else "url"
 
 
-def sql_functions(prefix: str, bare_query: bool, options: SqlArguments) -> list[SqlFunction]:
+def sql_functions(prefix: str, options: SqlOptions) -> list[SqlFunction]:
     if not isinstance(prefix, str):
         raise TypeError(f"prefix must be a str, not {type(prefix).__name__}")
-    if unknown := options.keys() - _OPTIONS:
-        raise unknown_option(min(unknown), _OPTIONS)
-    for_values = {name: value for name, value in options.items() if name in Options._fields}
-    for_queries = {name: value for name, value in options.items() if name in LOOKUP_OPTIONS}
-    coding = DEFAULTS.changed(cast(OptionArguments, for_values))
-    lookup = cast(LookupArguments, {**for_queries, "bare_query": bare_query})
-    return [
-        SqlFunction(f"{prefix}pct_encode", Recipe("encode", coding)),
-        SqlFunction(f"{prefix}pct_decode", Recipe("decode", coding)),
-        SqlFunction(f"{prefix}url_param", query_recipe("param", lookup)),
-        SqlFunction(f"{prefix}url_pairs", query_recipe("pairs", lookup)),
-        SqlFunction(f"{prefix}url_remove_params", query_recipe("remove", lookup)),
-    ]
+    DEFAULTS.changed(options, SqlOptions)  # refuses what no function takes
+    functions = []
+    for operation, name in _NAMES.items():
+        allowed = OPERATIONS[operation][0].__annotations__
+        its_own = {option: value for option, value in options.items() if option in allowed}
+        functions.append(SqlFunction(prefix + name, recipe_for(operation, its_own)))
+    return functions

@@ -5,10 +5,10 @@ from typing import Any
 
 import pyarrow as pa
 
+from .._backend import backend
+from .._base.call import Call
+from .._base.errors import FAULTS, note_batch, place_error
 from .._columns.from_pyarrow import Column, convert
-from .._errors import FAULTS, note_batch, place_error
-from .._task import Task
-from .._types import Names
 from .functions import SqlFunction
 
 
@@ -30,26 +30,25 @@ def _call(function: SqlFunction, rows: Column, names: pa.Array | None) -> pa.Arr
         rows = rows.cast(pa.string())
     try:
         if names is None:
-            return convert(Task(function.recipe), rows)
+            return convert(Call(function.recipe), rows)
         if len(names) and not names.null_count and names[1:].equals(names[:-1]):
-            return convert(Task(function.recipe, _as_names(names[0].as_py())), rows)
-        return _convert_row_by_row(Task(function.recipe), rows, names)
+            return convert(Call(function.recipe, _as_names(names[0].as_py())), rows)
+        return _convert_row_by_row(Call(function.recipe), rows, names)
     except FAULTS as error:
         note_batch(error, function.name)
         raise
 
 
-def _convert_row_by_row(task: Task, urls: pa.Array, names: pa.Array) -> pa.Array:
-    convert_url = task.plan.convert
+def _convert_row_by_row(call: Call, urls: pa.Array, names: pa.Array) -> pa.Array:
     results = []
     for row, (url, given) in enumerate(zip(_as_list(urls), _as_list(names), strict=True)):
         result = None
         try:
             if url is not None and given is not None:
-                found = convert_url(url, _as_names(given))
+                found = backend.prepare(call._replace(names=_as_names(given))).convert(url)
                 result = found.encode() if isinstance(found, str) else found
         except FAULTS as error:
-            if not task.recipe.nulls_faults:
+            if not call.recipe.nulls_faults:
                 place_error(error, row=row)
                 raise
         results.append(result)
@@ -61,8 +60,8 @@ def _as_list(column: pa.Array) -> list[Any]:
     return list(column.to_numpy(zero_copy_only=False).tolist())
 
 
-def _as_names(given: str | Iterable[str | None]) -> Names:
-    return given if isinstance(given, str) else tuple(name for name in given if name is not None)
+def _as_names(given: str | Iterable[str | None]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(name for name in given if name is not None)
 
 
 def _one_array(column: Column) -> pa.Array:

@@ -3,16 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..._types import Result
-from .plan import PurePlan
+from ..._base.types import Result
+from .call import PureCall
 
 
 class Codec:
-    """Takes the usual call straight to a plan, and leaves the rest to the next base, Encoder."""
+    """Takes the usual call itself, and leaves the rest to the next base, Encoder."""
 
     __slots__ = ("_decode_value", "_encode_value")
 
-    def _configure(self, *, encoding: PurePlan, decoding: PurePlan, direct: bool) -> None:
+    def _configure(self, *, encoding: PureCall, decoding: PureCall, direct: bool) -> None:
         if hasattr(self, "_encode_value"):
             raise TypeError("a URLEncoder cannot be changed")
         self._encode_value: Callable[[Any], Result] = encoding.values.encode

@@ -3,8 +3,8 @@
 import re
 from functools import cache
 
-from ..._codec.charsets import Charset
-from ..._codec.transcoding import unfinished_escape
+from ..._base.charsets import Charset
+from ..._base.transcoding import unfinished_escape
 
 # A UTF-8 sequence that lacks its last escape or more.
 _UNFINISHED_UTF8 = re.compile(

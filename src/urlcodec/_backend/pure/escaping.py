@@ -4,8 +4,8 @@ import re
 from binascii import a2b_qp
 from codecs import charmap_decode
 
-from ..._codec.options import Options
-from ..._codec.transcoding import ESCAPE, STRAY
+from ..._base.options import Options
+from ..._base.transcoding import ESCAPE, STRAY
 
 STRAY_BYTE = re.compile(STRAY.pattern.encode())
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from ..._errors import FAULTS, place_error
-from ..._recipe import Recipe
-from ..._types import Result, Value
+from ..._base.errors import FAULTS, place_error
+from ..._base.recipe import Recipe
+from ..._base.types import Result, Value
 
 _QUOTED = r'((?:[^"\\]|\\.?)*+)'
 _REQUEST = re.compile(rf'[^?]*?(?:"(?=[A-Z-]+ )|(?<=\] )"){_QUOTED}"?', re.DOTALL)
@@ -84,7 +84,7 @@ class LineConverter(NamedTuple):
         if self.recipe.operation in ("encode", "decode"):
             yield 0, len(text)
             return
-        request = None if self.recipe.bare_query else _REQUEST.match(text)
+        request = None if self.recipe.options.bare_query else _REQUEST.match(text)
         if request:
             yield _before_protocol(text, *request.span(1))
             for quoted in _NEXT_QUOTED.finditer(text, request.end()):
@@ -92,7 +92,7 @@ class LineConverter(NamedTuple):
                     yield quoted.span(1)
         elif "\t" in text and not self.fields:
             raise TabError
-        elif _METHOD.match(text) and not self.recipe.bare_query:
+        elif _METHOD.match(text) and not self.recipe.options.bare_query:
             yield _before_protocol(text, 0, len(text))
         else:
             yield 0, len(text)

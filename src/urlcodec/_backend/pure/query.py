@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import AnyStr, NamedTuple
 
-from ..._codec.charsets import spell_name
-from ..._codec.options import Options
-from ..._errors import FAULTS, place_error
-from ..._recipe import Recipe
-from ..._types import Names, Value
-from .values import Coding
+from ..._base.call import Call
+from ..._base.charsets import spell_name
+from ..._base.errors import FAULTS, place_error
+from ..._base.options import Options
+from ..._base.recipe import Recipe
+from ..._base.types import Value
+from .values import Coding, coding_for
 
 
 class Section(NamedTuple):
@@ -21,15 +22,18 @@ class Section(NamedTuple):
 
 
 class Queries:
-    def __init__(self, recipe: Recipe, values: Coding) -> None:
-        options = recipe.options
-        self._recipe = recipe
+    def __init__(self, call: Call, values: Coding) -> None:
+        options = call.recipe.options
+        self._call = call
+        self._options = options
         self._values = values
         # A fault in another field's name is no error.
-        self.names = Coding(Options(plus=options.plus, encoding=options.encoding, errors="keep"))
+        self.names = coding_for(
+            Options(plus=options.plus, encoding=options.encoding, errors="keep")
+        )
 
-    def params(self, url: AnyStr, names: Names, forgives: bool) -> dict[Value, AnyStr | None]:
-        wanted = as_tuple(names)
+    def params(self, url: AnyStr, forgives: bool) -> dict[Value, AnyStr | None]:
+        wanted = self._call.names
         match = self._matcher(wanted, url)
         places: dict[int, tuple[int, AnyStr]] = {}
         for _, name, value_start, value in self._fields(url):
@@ -51,9 +55,9 @@ class Queries:
             for start, name, value_start, value in self._fields(url)
         ]
 
-    def remove(self, url: AnyStr, names: Names, keep: Names) -> AnyStr:
-        unwanted = self._matcher(as_tuple(names), url)
-        kept = self._matcher(as_tuple(keep), url)
+    def remove(self, url: AnyStr) -> AnyStr:
+        unwanted = self._matcher(self._call.names, url)
+        kept = self._matcher(self._call.keep, url)
         separator, equals = _like(url, "&"), _like(url, "=")
 
         def stays(field: AnyStr) -> bool:
@@ -70,13 +74,13 @@ class Queries:
 
     def _sections(self, url: AnyStr) -> list[Section]:
         question = _like(url, "?")
-        if self._recipe.bare_query:
+        if self._options.bare_query:
             return [Section(0, int(url.startswith(question)), len(url))]
         hash_mark = url.find(_like(url, "#"))
         query_end = len(url) if hash_mark < 0 else hash_mark
         mark = url.find(question, 0, query_end)
         sections = [Section(mark, mark + 1, query_end)] if mark >= 0 else []
-        if self._recipe.fragment and hash_mark >= 0:
+        if self._options.fragment and hash_mark >= 0:
             mark = url.find(question, hash_mark)
             if mark >= 0:
                 sections.append(Section(mark, mark + 1, len(url)))
@@ -103,8 +107,8 @@ class Queries:
 
     def _matcher(self, names: tuple[Value, ...], url: AnyStr) -> Callable[[AnyStr], int | None]:
         """Gives the index of a name that matches a field's."""
-        exact, prefixes = _patterns(self._recipe, names, isinstance(url, str))
-        ignore_case, decode = self._recipe.ignore_case, self.names.decode
+        exact, prefixes = _patterns(self._call.recipe, names, isinstance(url, str))
+        ignore_case, decode = self._options.ignore_case, self.names.decode
 
         def match(written: AnyStr) -> int | None:
             decoded = decode(written)
@@ -114,12 +118,6 @@ class Queries:
             return 0 if name.startswith(prefixes) else exact.get(name)
 
         return match
-
-
-def as_tuple(names: Names) -> tuple[Value, ...]:
-    if names is None:
-        return ()
-    return names if isinstance(names, tuple) else (names,)
 
 
 @lru_cache(maxsize=256)
@@ -132,7 +130,7 @@ def _patterns(
         spelled = spell_name(name, recipe.options.encoding, is_text)
         if spelled is None:
             continue
-        if recipe.ignore_case:
+        if recipe.options.ignore_case:
             spelled = spelled.lower()
         if recipe.operation == "remove" and spelled.endswith(b"*"):
             prefixes.append(spelled[:-1])

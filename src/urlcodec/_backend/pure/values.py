@@ -1,11 +1,12 @@
 """One value: the twin of csrc/core/text.c, and where the fallback routes a character set."""
 
+from functools import lru_cache
 from typing import AnyStr
 
-from ..._codec.charsets import charset_named
-from ..._codec.options import OWN_POLICIES, Options
-from ..._codec.transcoding import HIDDEN_CONTROL, STRAY, CharsetDecoder, CharsetEncoder
-from ..._errors import place_error, word_fault
+from ..._base.charsets import charset_named
+from ..._base.errors import place_error, word_fault
+from ..._base.options import OWN_POLICIES, Options
+from ..._base.transcoding import HIDDEN_CONTROL, STRAY, CharsetDecoder, CharsetEncoder
 from .escaping import STRAY_BYTE, Escaper
 
 
@@ -53,3 +54,6 @@ class Coding:
                     return text
         decoder = CharsetDecoder(self._options, self._unescape, self._hides_controls)
         return decoder.decode(src, final=True)[0]
+
+
+coding_for = lru_cache(maxsize=256)(Coding)

@@ -1,0 +1,140 @@
+"""The fallback's prepared call, which is also the compiled one's slow path."""
+
+import re
+from collections.abc import Iterable
+from functools import cached_property
+
+from ..._base.call import Call
+from ..._base.charsets import charset_named
+from ..._base.errors import FAULTS, place_error
+from ..._base.inputs import read_row
+from ..._base.transcoding import unfinished_escape
+from ..._base.types import Part, Result
+from .cuts import before_unfinished_character
+from .lines import LineConverter, TabError
+from .query import Queries
+from .values import coding_for
+
+_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
+
+
+class PureCall:
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self._recipe = call.recipe
+        self.values = coding_for(call.recipe.options, call.recipe.for_lines)
+
+    @cached_property
+    def _queries(self) -> Queries:
+        return Queries(self._call, self.values)
+
+    def convert(self, value: Result, /, among_many: bool = False) -> Result:
+        recipe = self._recipe
+        if recipe.override:
+            return recipe.override(value)
+        match recipe.operation:
+            case "encode":
+                return self.values.encode(value)
+            case "decode":
+                return self.values.decode(value)
+            case "param":
+                return self._queries.params(value, False).popitem()[1]
+            case "params":
+                return self._queries.params(value, among_many and recipe.nulls_faults)
+            case "pairs":
+                return self._queries.pairs(value)
+            case "remove":
+                return self._queries.remove(value)
+
+    def convert_part(self, part: Part, value: Result, among_many: bool) -> Result:
+        if part == "row":
+            return self.convert(value, among_many)
+        return (self.values if part == "value" else self._queries.names).decode(value)
+
+    def convert_list(self, values: Iterable[object], /) -> list[Result]:
+        results = []
+        for row, item in enumerate(list(values)):
+            value = item if type(item) is str else read_row(item, row)
+            if value is None:
+                results.append(self._for_null(item))
+                continue
+            try:
+                results.append(self.convert(value, among_many=True))
+            except FAULTS as error:
+                self._forgive(error, row)
+                results.append(self._for_null(None))
+        return results
+
+    def convert_cells(
+        self, cells: Iterable[bytes | None], is_text: bool, first_row: int
+    ) -> list[Result]:
+        null = dict.fromkeys(self._labels) if self._recipe.operation == "params" else None
+        results = []
+        for row, cell in enumerate(cells, first_row):
+            try:
+                results.append(null if cell is None else self.convert_cell("row", cell, is_text))
+            except FAULTS as error:
+                self._forgive(error, row)
+                results.append(null)
+        return results
+
+    def convert_cell(self, part: Part, cell: bytes, is_text: bool) -> Result:
+        """For Arrow and for lines, whose text is UTF-8 on the way in and out."""
+        value = cell.decode() if is_text else cell
+        return self._as_cell(self.convert_part(part, value, True), is_text)
+
+    def convert_lines(
+        self, block: memoryview, /, *, is_text: bool, fields: tuple[int, ...], delimiter: bytes
+    ) -> tuple[bytes, int, int]:
+        def convert(value: str | bytes) -> Result:
+            return self.convert(value, among_many=True)
+
+        converter = LineConverter(self._recipe, convert, is_text, fields, delimiter.decode())
+        encoding = "utf-8" if is_text else "latin-1"
+        output = []
+        used = 0
+        for line in _LINE.finditer(block):
+            try:
+                output.append(converter.convert_line(line[0].decode(encoding)).encode(encoding))
+            except (*FAULTS, TabError):
+                break
+            used = line.end()
+        return b"".join(output), used, block[:used].tobytes().count(b"\n")
+
+    def unsettled(self, data: bytes, is_text: bool, /) -> int:
+        options = self._recipe.options
+        text = data.decode("latin-1")
+        if self._recipe.operation == "encode":
+            return len(text) - unfinished_escape(text) if options.keeps_escapes else 0
+        if not is_text:
+            return len(text) - unfinished_escape(text)
+        return len(text) - before_unfinished_character(text, charset_named(options.encoding))
+
+    @cached_property
+    def _labels(self) -> list[str]:
+        return self._call.labels
+
+    def _as_cell(self, result: object, is_text: bool) -> Result:
+        if is_text and isinstance(result, str):
+            return result.encode()
+        if result is None or (isinstance(result, bytes) and not is_text):
+            return result
+        if isinstance(result, list) and self._call.field_names:
+            return [self._as_cell(pair, is_text) for pair in result]
+        if isinstance(result, dict | tuple) and self._call.field_names:
+            parts = result.values() if isinstance(result, dict) else result
+            cells = [self._as_cell(part, is_text) for part in parts]
+            return dict(zip(self._labels, cells, strict=True))
+        expected = "str" if is_text else "bytes"
+        raise TypeError(
+            f"expected {expected} or None as the result for a row, not {type(result).__name__}"
+        )
+
+    def _for_null(self, null: object) -> object:
+        return dict.fromkeys(self._call.names) if self._recipe.operation == "params" else null
+
+    def _forgive(self, error: ValueError, row: int) -> None:
+        """Raise, unless a null is to stand for the row."""
+        if not self._recipe.nulls_faults:
+            place_error(error, row=row)
+            raise error

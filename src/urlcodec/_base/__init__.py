@@ -1,0 +1,1 @@
+"""Plain data and rules that every other package stands on."""

@@ -1,0 +1,48 @@
+"""Arrow columns on their way into a backend, and out of it."""
+
+from collections.abc import Callable, Iterable
+from typing import Protocol, TypeAlias, TypeVar
+
+from .types import Result
+
+Column_co = TypeVar("Column_co", covariant=True)
+
+# Takes rows as bytes, whether they are text, and the number of the first, and gives their results.
+CellConverter: TypeAlias = Callable[[Iterable[bytes | None], bool, int], list[Result]]
+
+
+class Capsules(Protocol):
+    """Each method gives a new capsule."""
+
+    def schema(self) -> object: ...
+    def first_array(self) -> object: ...
+    def stream(self) -> object: ...
+
+
+class ArrowStream:
+    """A result that any Arrow library can import, any number of times."""
+
+    def __init__(self, column: Capsules) -> None:
+        self._column = column
+
+    def __arrow_c_schema__(self) -> object:
+        return self._column.schema()
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._column.stream()
+
+
+class ArrowArray(ArrowStream):
+    def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]:
+        return self._column.schema(), self._column.first_array()
+
+
+class ArrowColumn(Protocol[Column_co]):
+    """A column that is held in Arrow, and the two ways through it. Each gives the library's own."""
+
+    def export(self) -> object:
+        """The capsule of a stream, or a tuple of those of a schema and an array."""
+
+    def import_result(self, result: ArrowStream) -> Column_co: ...
+
+    def convert_cells(self, convert: CellConverter) -> Column_co: ...

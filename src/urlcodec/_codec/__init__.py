@@ -1,1 +1,0 @@
-"""Encoder and URLEncoder, with their options, character sets, streams and writers."""

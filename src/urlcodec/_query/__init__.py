@@ -1,1 +1,0 @@
-"""Query strings: finding parameters and removing them."""
