@@ -52,6 +52,9 @@ typedef struct {
 // Adds a cell for each of any number of values, or for those before the fault.
 bool convert_values(Converter *, ValueStep step, Rows values, Cells *cells);
 
+// Adds the cell that the host makes of a whole row.
+bool convert_by_host(Converter *, Span row, Cells *cells);
+
 // Copies spans end to end into room for them and KERNEL_SLACK more, and notes where each ends.
 void gather_rows(const Kernel *, Rows rows, uint8_t *dst, size_t *ends);
 

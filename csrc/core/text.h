@@ -32,6 +32,11 @@ ALWAYS_INLINE bool only_needs_escaping(const Coding *coding, Span src, bool is_t
     return coding->route == ROUTE_UTF8 || !is_text || coding->kernel->is_ascii(src.data, src.size);
 }
 
+ALWAYS_INLINE bool is_utf8(const Kernel *kernel, Span text) {
+    return kernel->is_ascii(text.data, text.size) ||
+           kernel->measure_utf8(text.data, text.size).ceiling;
+}
+
 bool has_hidden_control(Span utf8);
 
 // Whether `result`, which the kernel unescaped from `src`, is final. If so, gives its shape.

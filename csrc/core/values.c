@@ -41,12 +41,25 @@ static bool add_value(Converter *converter, ValueStep step, Span value, Cells *c
     Fault *fault = &converter->fault;
     TextShape shape;
     bool is_null = !value.data;
-    bool done = is_null || convert_text(step.coding, value, converter->call.is_text, &cells->data,
-                                        &shape, fault);
+    const bool is_text = converter->call.is_text;
+    bool done = is_null;
+    if (!done && is_text && !step.coding->encodes && !is_utf8(step.coding->kernel, value))
+        fail(fault, FAULT_NEEDS_HOST); // a raw byte must not join with an escape
+    else if (!done)
+        done = convert_text(step.coding, value, is_text, &cells->data, &shape, fault);
     if (!done && fault->kind == FAULT_NEEDS_HOST && converter->host)
         done = ask_host(converter, step.part, value, &cells->data, &is_null);
     if (!done && !(step.nulls_faults && is_bad_value(fault->kind))) return false;
     cells_add(cells, cells->data.size, is_null || !done);
+    return true;
+}
+
+bool convert_by_host(Converter *converter, Span row, Cells *cells) {
+    if (!converter->host) return fail(&converter->fault, FAULT_NEEDS_HOST);
+    if (!cells_reserve(cells, 1)) return fail(&converter->fault, FAULT_NO_MEMORY);
+    bool is_null;
+    if (!ask_host(converter, PART_ROW, row, &cells->data, &is_null)) return false;
+    cells_add(cells, cells->data.size, is_null);
     return true;
 }
 
@@ -110,7 +123,8 @@ static bool convert_run(const Coding *coding, bool is_text, Run *run, uint8_t *d
     const Span result = {dst, run->ends[run->count - 1]};
     TextShape shape;
     if (!is_fully_decoded(coding, run->text, is_text, result, saw, &shape)) return false;
-    return shape.ceiling == 0x7F || cells_are_whole(result, run->ends, run->count);
+    if (shape.ceiling == 0x7F) return true;
+    return cells_are_whole(result, run->ends, run->count) && is_utf8(kernel, run->text);
 }
 
 // Gives false, with nothing added, if the values must go one by one.

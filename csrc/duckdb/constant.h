@@ -1,4 +1,4 @@
-// The first argument of each function: a packed list from src/urlcodec/_sql/extension.py.
+// The first argument of each function: a packed list from src/urlcodec/_sql/duckdb_native.py.
 #ifndef URLCODEC_DUCKDB_CONSTANT_H
 #define URLCODEC_DUCKDB_CONSTANT_H
 

@@ -43,10 +43,13 @@ ALWAYS_INLINE PyObject *convert_one(const CallObject *call, PyObject *value) {
 PyObject *convert_list(const CallObject *, PyObject *values);
 PyObject *convert_block_of_lines(const CallObject *, PyObject *args, PyObject *kwargs);
 
+ALWAYS_INLINE bool nulls_faults(const Conversion *conversion) {
+    return conversion->among_many && conversion->call->plan.nulls_faults;
+}
+
 // If a null is to stand for the fault, clears any exception and says so.
 ALWAYS_INLINE bool forgives(const Conversion *conversion, const Fault *fault) {
-    const bool nulls_faults = conversion->among_many && conversion->call->plan.nulls_faults;
-    if (!nulls_faults || !is_bad_value(fault->kind)) return false;
+    if (!nulls_faults(conversion) || !is_bad_value(fault->kind)) return false;
     PyErr_Clear();
     return true;
 }

@@ -23,7 +23,8 @@ static PyObject *result_for_null(const Conversion *conversion, PyObject *null) {
 
 static PyObject *convert_plain(const Conversion *conversion, PyObject *value, size_t row,
                                Progress *progress) {
-    progress->work += plain_source(value).length;
+    const size_t name_count = (size_t)PyTuple_GET_SIZE(conversion->call->names);
+    progress->work += plain_source(value).length + ROW_COST * name_count;
     Fault fault;
     PyObject *result = convert_row(conversion, value, &fault);
     if (result) return result;

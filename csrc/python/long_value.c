@@ -99,8 +99,8 @@ static bool convert_block(LongValue *value, Fault *fault) {
     const size_t rest = source->length - value->done;
     const size_t most = value->coding->encodes ? ENCODING_BLOCK_LENGTH : DECODING_BLOCK_LENGTH;
     Source block = source_part(source, value->done, smaller(rest, most));
-    const bool is_utf8 = value->as_text && !source->width;
-    for (int i = 1; is_utf8 && i < UTF8_SIZE_MAX && block.length < rest; i++)
+    const bool is_bytes_of_text = value->as_text && !source->width;
+    for (int i = 1; is_bytes_of_text && i < UTF8_SIZE_MAX && block.length < rest; i++)
         block.length += is_continuation(block.data[block.length]);
 
     uint8_t *room = NULL;
@@ -113,7 +113,8 @@ static bool convert_block(LongValue *value, Fault *fault) {
     text.size -= held;
 
     if (!make_piece(value, text, fault)) {
-        fault->position += is_utf8 ? count_characters(source->data, value->done) : value->done;
+        fault->position +=
+            is_bytes_of_text ? count_characters(source->data, value->done) : value->done;
         return false;
     }
     value->done += block.length - held;

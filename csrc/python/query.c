@@ -22,7 +22,9 @@ static PyObject *decode_part(const Reading *reading, Span part) {
         result = take_slow_path(reading->conversion->call, PART_VALUE, text, false, fault);
         Py_DECREF(text);
     }
-    if (!result) fault->position += position_in_row(reading->converter, 0, part.data);
+    // Counting takes time, and a fault that is forgiven needs no position.
+    if (!result && !nulls_faults(reading->conversion))
+        fault->position += position_in_row(reading->converter, 0, part.data);
     return result;
 }
 

@@ -1,5 +1,7 @@
 """Character sets other than UTF-8."""
 
+import encodings
+import pkgutil
 import urllib.parse
 
 import oracle
@@ -89,6 +91,62 @@ def test_names_mean_what_browsers_send(uc, encoding, escaped, text):
     assert uc.decode(uc.encode(text, encoding=encoding), encoding=encoding) == text
 
 
+@pytest.mark.parametrize(
+    ("labels", "text", "escaped"),
+    [
+        ("shift_jis windows-31j ms932 x-sjis", "髙﨑德ⅰ", "%FB%FC%FA%B1%FA%BA%FA%40"),
+        ("shift_jis", "≒Ⅰ￢", "%81%E0%87T%81%CA"),
+        ("cp932", "髙", "%EE%E0"),
+        ("euc-jp x-euc-jp", "①㈱髙～－東丂", "%AD%A1%AD%EA%FC%E2%A1%C1%A1%DD%C5%EC%8F%B0%A1"),
+        ("gbk gb2312 gb_2312-80", "5€\u1e3f\ufe10\u9fb4䶮", "5%80%A8%BC%A6%D9%FEY%FE%9F"),
+    ],
+)
+def test_the_encoding_standard(uc, labels, text, escaped):
+    for label in labels.split():
+        encoder = uc.URLEncoder(encoding=label)
+        assert (encoder.encode(text), encoder.decode(escaped)) == (escaped, text)
+        assert samples.feed(encoder.incremental_decoder().decode, list(escaped)) == text
+        assert uc.query_param(f"?{escaped}=1".encode(), text, encoding=label) == b"1"
+        name = urllib.parse.unquote_to_bytes(escaped)
+        assert uc.query_param(f"?{escaped}=1", name, encoding=label) == "1"
+
+
+def test_euc_jp_has_the_characters_of_shift_jis(uc):
+    for row in range(94):
+        for cell in range(94):
+            lead, trail = divmod(94 * row + cell, 188)
+            code = bytes([lead + (0x81 if lead < 0x1F else 0xC1), trail + 0x40 + (trail >= 0x3F)])
+            expected = code.decode("cp932", "replace")[0]
+            escaped = f"%{0xA1 + row:X}%{0xA1 + cell:X}"
+            assert uc.decode(escaped, encoding="euc-jp", errors="replace") == expected
+
+
+@pytest.mark.parametrize(
+    "codec", [module.name for module in pkgutil.iter_modules(encodings.__path__)]
+)
+def test_every_codec_that_python_has(uc, rng, codec):
+    """It is refused with a clear error, or it does what Python's own does."""
+    try:
+        encoder = uc.URLEncoder(encoding=codec, errors="replace")
+    except (LookupError, ValueError) as error:
+        refusal = str(error)
+    else:
+        refusal = None
+    if refusal:
+        assert "encoding" in refusal or "ASCII as itself" in refusal
+        return
+    characters = [c for c in "a /%é°Жאกαあ火한" if c.encode(codec, "ignore").decode(codec) == c]
+    for _ in range(20):
+        text = "".join(rng.choices(characters, k=9))
+        escaped = urllib.parse.quote(text.encode(codec), safe="!*'()")
+        assert (encoder.encode(text), encoder.decode(escaped)) == (escaped, text)
+    if codec not in ("euc_jp", "gbk", "gb2312", "shift_jis"):
+        for byte in range(128, 256):
+            assert encoder.decode(f"%{byte:X}") == urllib.parse.unquote(
+                f"%{byte:X}", "cp949" if codec == "euc_kr" else codec
+            )
+
+
 def test_reading_and_writing_differ(uc):
     assert uc.decode("%A2%E3", encoding="gbk") == "€"
     with pytest.raises(UnicodeEncodeError):
@@ -105,7 +163,7 @@ def test_an_unknown_pair_leaves_the_rest_alone(uc):
 
 
 @pytest.mark.parametrize(
-    "codec", ["cp1251", "koi8_r", "cp932", "cp949", "gb18030", "big5", "cp950", "johab", "euc_jp"]
+    "codec", ["cp1251", "koi8_r", "cp932", "cp949", "gb18030", "big5", "cp950", "johab"]
 )
 def test_every_character(uc, codec):
     everything = "".join(map(chr, [*range(0xD800), *range(0xE000, 0x10400), 0x10FFFF]))

@@ -112,3 +112,12 @@ def test_one_field_outlives_its_struct(compiled):
     field = pa.array(result).field("b")
     del result
     assert field.to_pylist() == ["2"]
+
+
+@pytest.mark.parametrize("kind", [pa.large_string(), pa.binary()], ids=str)
+def test_a_requested_schema(compiled, kind):
+    result = compiled.encode_many(ArrayExporter(pa.array(["a b", None])))
+    expected = pa.array(["a%20b", None]).cast(kind)
+    assert pa.array(result, kind).equals(expected)
+    capsule = result.__arrow_c_stream__(kind.__arrow_c_schema__())
+    assert pa.ChunkedArray._import_from_c_capsule(capsule).chunk(0).equals(expected)

@@ -54,3 +54,12 @@ def test_errors_name_the_row(uc):
         uc.encode_many(["a", "\ud800"])
     assert uc.encode_many(["é", "€"], encoding="latin-1", errors="null") == ["%E9", None]
     assert uc.decode_many(["%83z", "%83"], encoding="shift_jis", errors="null") == ["ホ", None]
+
+
+def test_an_object_that_claims_every_attribute(uc):
+    class Expression:
+        def __getattr__(self, name):
+            return lambda *arguments: self
+
+    with pytest.raises(TypeError, match="expression"):
+        uc.encode_many(Expression())

@@ -144,3 +144,25 @@ def test_single_calls_run_no_python_frame(compiled):
     finally:
         sys.setprofile(None)
     assert frames == ["calls"]
+
+
+@pytest.mark.parametrize("ignore_case", [False, True])
+def test_any_number_of_names_that_look_alike(uc, rng, ignore_case):
+    names = [f"k{number:03}x" for number in range(300)] + ["", "k", "é", "k" * 70, "k" * 71]
+    for count in (7, 8, 9, 100):
+        fields = [rng.choice([name, name.upper()]) + "=1" for name in rng.sample(names, 150)]
+        url, wanted = "?" + "&".join(fields), rng.sample(names, count - 3) + names[-3:]
+        wanted = list(dict.fromkeys(wanted))
+        for function, given in (
+            ("query_params", wanted),
+            ("remove_params", [name[:-1] + "*" if len(name) > 1 else name for name in wanted]),
+        ):
+            expected = getattr(oracle, function)(url, given, ignore_case=ignore_case)
+            assert getattr(uc, function)(url, given, ignore_case=ignore_case) == expected
+
+
+def test_a_list_of_names_that_changes_between_calls(uc):
+    names = ["a", "z"]
+    for first in "abc":
+        names[0] = first
+        assert uc.remove_params("?a&b&c", names) == oracle.remove_params("?a&b&c", first)

@@ -136,3 +136,36 @@ def test_polars_expressions(uc, engine, errors):
         ({"b": "2", "c": None}, pairs, "/?b=2"),
         ({"b": None, "c": None}, None, None),
     ]
+
+
+RAW_ROWS = [b"/?q=1&j=\xe9%41", b"/?j=\xc3%A9&q=\xff", "/?j=é".encode(), b"/\xe9?q=\xc3", b"\xa9"]
+
+
+@pytest.mark.parametrize("errors", ["keep", "replace"])
+def test_raw_bytes_in_text_are_written_as_escapes(uc, errors):
+    pa = pytest.importorskip("pyarrow")
+    column = pa.array(RAW_ROWS).view(pa.string())
+    joined = "%C3%A9" if errors == "keep" else "%C3\ufffd"
+    found = uc.query_param_many(column, "j", errors=errors)
+    assert found.to_pylist() == ["%E9A", joined, "é", None, None]
+    assert uc.query_pairs_many(column, errors=errors)[3].as_py() == [{"name": "q", "value": "%C3"}]
+    cleaned = uc.remove_params_many(column, "q", errors=errors)
+    assert cleaned.to_pylist() == ["/?j=%E9%41", "/?j=%C3%A9", "/?j=é", "/%E9", "%A9"]
+    assert uc.decode_many(column, errors=errors)[1].as_py() == f"/?j={joined}&q=%FF"
+    assert uc.encode_many(column)[4].as_py() == "%A9"
+
+
+def test_raw_bytes_under_a_strict_policy(uc):
+    pa = pytest.importorskip("pyarrow")
+    column = pa.array(RAW_ROWS).view(pa.string())
+    with pytest.raises(UnicodeDecodeError, match="in row 1"):
+        uc.query_param_many(column, "q", errors="strict")
+    found = uc.query_params_many(column[:2], ["q", "j"], errors="null")
+    assert found.to_pylist() == [{"q": "1", "j": None}, {"q": None, "j": None}]
+
+
+def test_a_name_that_no_label_can_hold(uc):
+    pa = pytest.importorskip("pyarrow")
+    with pytest.raises(ValueError, match="NUL"):
+        uc.query_params_many(pa.array(["/"]), ["a\0b"])
+    assert uc.query_params_many(["?a%00b=1"], ["a\0b"]) == [{"a\0b": "1"}]

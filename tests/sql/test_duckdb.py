@@ -33,7 +33,8 @@ def connection(way):
 
 
 def one(connection, sql):
-    return connection.execute(sql).fetchone()
+    (row,) = connection.execute(sql).fetchall()
+    return row
 
 
 def test_examples(connection, register, way):
@@ -153,7 +154,9 @@ def test_again_and_from_cursors(connection, register):
     register(connection)
     register(connection, plus=True)
     sql = "select pct_encode('a b')"
-    assert one(connection, sql) == one(connection.cursor(), sql) == ("a+b",)
+    assert one(connection, sql) == ("a+b",)
+    with pytest.raises(duckdb.CatalogException):
+        one(connection.cursor(), sql)
 
     def work(_):
         with connection.cursor() as cursor:
@@ -163,6 +166,87 @@ def test_again_and_from_cursors(connection, register):
     with ThreadPoolExecutor(3) as pool:
         assert set(pool.map(work, range(3))) == {("a b",)}
     assert one(connection, sql) == ("a+b",)
+
+
+def test_names(connection, register):
+    register(connection, prefix="A_", plus=False)
+    register(connection, prefix="a_")
+    assert one(connection, "select a_url_param(name := 'q', url := '/?q=1+2')") == ("1 2",)
+    assert one(connection, "select a_url_remove_params('/?[a]=1&b', '[a]')") == ("/?b",)
+
+
+def test_a_macro_of_the_same_name_is_hidden_and_kept(connection, register):
+    connection.execute("create macro pct_decode(s) as 'mine'")
+    register(connection)
+    sql = "select pct_decode('%41'), memory.main.pct_decode('%41'), url_param('?a=1', 'a')"
+    assert one(connection, sql) == ("A", "mine", "1")
+
+
+@pytest.mark.parametrize("ending", ["commit", "rollback"])
+@pytest.mark.parametrize("other_goes_first", [False, True])
+def test_an_open_transaction(connection, register, way, ending, other_goes_first):
+    connection.execute("create table t(i int)")
+    cursor = connection.cursor()
+    cursor.execute("begin; insert into t values (abs(1))")
+    if other_goes_first:
+        register(connection)
+    for _ in range(2):
+        register(cursor)
+        assert one(cursor, "select pct_encode(' '), count(*) from t") == ("%20", 1)
+    cursor.execute(ending)
+    assert one(connection, "select count(*) from t") == (ending == "commit",)
+    assert register(cursor) == way
+    assert one(cursor, "select pct_encode(' ')") == ("%20",)
+
+
+def test_at_the_start_of_each_transaction(connection, register, way):
+    for _ in range(2):
+        connection.begin()
+        assert register(connection) == way
+        assert one(connection, "select pct_encode(' ')") == ("%20",)
+        connection.rollback()
+
+
+@pytest.mark.one_kernel
+def test_sqlalchemy_block_after_block(register, way, tmp_path):
+    pytest.importorskip("duckdb_engine")
+    from sqlalchemy import create_engine, text
+
+    config = UNSIGNED if way == "native" else {}
+    engine = create_engine(f"duckdb:///{tmp_path}/a.db", connect_args={"config": config})
+    for number in range(4):
+        with engine.connect() as block:
+            block.execute(text("create table if not exists t(s text)"))
+            block.execute(text("insert into t values ('a b')"))
+            register(block.connection.driver_connection)
+            assert block.execute(text("select min(pct_encode(s)) from t")).scalar() == "a%20b"
+            if number % 2:
+                block.commit()
+    with engine.connect() as block:
+        assert block.execute(text("select count(*) from t")).scalar() == 2
+    engine.dispose()
+
+
+@pytest.mark.parametrize("entries", [2, 5000])
+def test_stored_dictionaries(register, way, tmp_path, entries):
+    """Some versions would run a function on every entry, and keep a half-filled result."""
+    config = UNSIGNED if way == "native" else {}
+    with duckdb.connect(str(tmp_path / "a.db"), config=config) as connection:
+        register(connection, errors="strict")
+        connection.execute(
+            f"""create table t as select ['?a=%41 and long', '?a=% and longer'][n % 2 + 1] || (n % {entries}) u,
+            ['a', 'the other name'][n % 2 + 1] k, n % 2 = 0 ok from range(40000) t(n); checkpoint"""
+        )
+        for call in ("pct_decode(u)", "url_param(u, 'a')", "url_pairs(u)[1].value"):
+            sql = f"select count(*) from t where ok having bool_and({call} like '%A and long%')"
+            assert one(connection, sql) == (20000,)
+        sql = "select min(url_param('?a=1&the other name=%', k)) from t where ok"
+        assert one(connection, sql) == ("1",)
+        sql = "select count(*) from t where pct_encode(u) = url_encode(url_remove_params(u, 'b'))"
+        assert one(connection, sql) == (40000,)
+        if not duckdb.__version__.startswith("1.2."):
+            sql = "select ok, try(pct_decode(u))[:4] from t where rowid % 50 < 2 group by all order by ok"
+            assert connection.sql(sql).fetchall() == [(False, None), (True, "?a=A")]
 
 
 def test_a_file_is_left_as_it_was(register, way, tmp_path):
@@ -182,9 +266,9 @@ def test_where_extensions_cannot_load(register):
     assert one(connection, "select pct_encode(' ')") == ("%20",)
 
 
-@pytest.mark.parametrize("settings", ["null", "''", "'kernel\\x00\\xFF\\xFFa'"])
-def test_the_extension_refuses_other_settings(compiled, register, settings):
+@pytest.mark.parametrize("constant", ["null", "''", "'99:6:kernel99999999999999999999999:a'"])
+def test_the_extension_refuses_other_constants(compiled, register, constant):
     connection = duckdb.connect(config=UNSIGNED)
     register(connection)
     with pytest.raises(duckdb.Error, match="macros"):
-        one(connection, f"select urlcodec_pairs({settings}::blob, 'a')")
+        one(connection, f"select urlcodec_pairs({constant}::blob, 'a')")

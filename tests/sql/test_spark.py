@@ -11,6 +11,7 @@ select pct_encode(u), pct_decode(u), url_param(u, 'q'), url_param(u, name), form
 from urls order by id
 """
 ROWS = [(1, "?q=a+%C3%A9&r= ", "r"), (2, None, "q"), (3, "q=1%", None)]
+RAW = b"/?q=1&j=\xe9"
 PAIRS = [("q", "a é"), ("r", " ")]
 EXPECTED = [
     (
@@ -30,7 +31,7 @@ EXPECTED = [
 
 @pytest.mark.slow
 def test_spark(uc, monkeypatch):
-    from pyspark.sql import SparkSession
+    from pyspark.sql import SparkSession, functions
 
     monkeypatch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
     monkeypatch.setenv("PYSPARK_PYTHON", sys.executable)
@@ -45,3 +46,9 @@ def test_spark(uc, monkeypatch):
         assert list(map(tuple, spark.sql(QUERY).collect())) == EXPECTED
         nulls = "select pct_encode(null), url_param(null, null), url_pairs(null), url_remove_params('?a', null)"
         assert tuple(spark.sql(nulls).first()) == (None,) * 4
+        register(spark)
+        raw = f"unhex('{RAW.hex()}')"
+        # Before 4.1, Spark itself fails on such text as it makes a Series of objects.
+        for url in [raw] + [f"cast({raw} as string)"] * hasattr(functions, "arrow_udf"):
+            sql = f"select url_param({url}, 'j'), url_remove_params({url}, 'q')"
+            assert tuple(spark.sql(sql).first()) == ("%E9", "/?j=%E9")

@@ -128,7 +128,7 @@ def _decode_legacy(text, plus, protect, errors, encoding):
         elif len(written) == 3:
             ahead = itertools.takewhile(lambda token: token[1].isascii(), tokens[index : index + 4])
             data = bytes(ord("%") if token[2] is None else token[2] for token in ahead)
-            character, size = _legacy_character(data, codec, long_fault)
+            character, size = _legacy_character(data, codec, long_fault, encoding)
         if character is None and errors in ("strict", "null"):
             raise BadAt(position)
         if character is None and errors == "keep":
@@ -141,10 +141,18 @@ def _decode_legacy(text, plus, protect, errors, encoding):
     return "".join(out)
 
 
-def _legacy_character(data, codec, long_fault):
+def _as_browsers(code, codec, encoding):
+    if encoding == "euc_jp" and re.fullmatch(rb"[\xa1-\xfe]{2}", code):
+        lead, trail = divmod(94 * (code[0] - 0xA1) + code[1] - 0xA1, 188)
+        pair = [lead + (0x81 if lead < 0x1F else 0xC1), trail + 0x40 + (trail >= 0x3F)]
+        return bytes(pair).decode("cp932")
+    return "€" if (encoding, code) == ("gbk", b"\x80") else code.decode(codec)
+
+
+def _legacy_character(data, codec, long_fault, encoding):
     for size in range(1, len(data) + 1):
         with contextlib.suppress(UnicodeDecodeError):
-            return data[:size].decode(codec), size
+            return _as_browsers(data[:size], codec, encoding), size
     fault = re.match(long_fault, data)
     return None, fault.end() if fault else 1
 

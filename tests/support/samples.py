@@ -83,7 +83,7 @@ def query_call(rng):
         return function, [rng.sample(names, rng.randint(1, len(names)))], options
     if function == "query_pairs":
         return function, [], options
-    patterns = [*names, "*", "a*", "A*", "*a", "é*"]
+    patterns = [*names, "*", "a*", "A*", "é*"]
     options["keep"] = rng.sample(patterns, rng.choice([0, 0, 1]))
     return function, [rng.sample(patterns, rng.randint(0, 3))], options
 

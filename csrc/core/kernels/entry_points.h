@@ -12,6 +12,8 @@
 enum { BLOCK_SIZE = 64 };
 // A bit for each byte of the block that is `byte`, the first byte's lowest.
 INLINE uint64_t block_equal(const uint8_t *block, uint8_t byte);
+// Those of the bits of `among` whose bytes are not in the set.
+INLINE uint64_t block_outside(const uint8_t *block, const AsciiSet *set, uint64_t among);
 INLINE void copy_block(uint8_t *dst, const uint8_t *block);
 // Writes `base` plus the place of each set bit, and up to 16 other items after. Most blocks have no
 // more than `usual_count`, which is a constant.

@@ -20,6 +20,10 @@ ALWAYS_INLINE void set_add(AsciiSet *set, uint8_t ascii) {
     set->columns[ascii & 15] |= (uint8_t)(1 << (ascii >> 4));
 }
 
+ALWAYS_INLINE void set_remove(AsciiSet *set, uint8_t byte) {
+    set->columns[byte & 15] &= (uint8_t)~(1 << (byte >> 4));
+}
+
 ALWAYS_INLINE void set_add_all(AsciiSet *set, Span members) {
     for (size_t i = 0; i < members.size; i++) set_add(set, members.data[i]);
 }
@@ -74,7 +78,7 @@ typedef struct {
     bool skips_mark; // a bare query may start with a '?' that is not part of it
     bool fragment;   // a URL's fragment has fields too
     uint8_t separator;
-    uint8_t initial; // unless 0, only the fields that start with this, '%' or '+' are listed
+    const AsciiSet *passed_over; // if given, the fields that start with one of these are not listed
 } QuerySyntax;
 
 // A query, or the part of a fragment that has fields.

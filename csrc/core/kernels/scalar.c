@@ -14,6 +14,15 @@ INLINE uint64_t block_equal(const uint8_t *block, uint8_t byte) {
     return bits;
 }
 
+INLINE uint64_t block_outside(const uint8_t *block, const AsciiSet *set, uint64_t among) {
+    uint64_t bits = 0;
+    for (; among; among &= among - 1) {
+        const unsigned place = lowest_one(among);
+        bits |= (uint64_t)!set_has(set, block[place]) << place;
+    }
+    return bits;
+}
+
 INLINE void copy_block(uint8_t *dst, const uint8_t *block) { memcpy(dst, block, BLOCK_SIZE); }
 
 INLINE void write_places(uint32_t *dst, uint64_t bits, uint32_t base, int usual_count) {

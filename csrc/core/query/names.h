@@ -6,19 +6,25 @@
 #include "../plan.h"
 
 typedef struct {
-    Span text; // null for a name that no field can have
-    bool is_prefix;
+    Span text;        // null for a name that no field can have
+    size_t head_size; // of what comes before its first wildcard, or of all of it
+    size_t next;      // in its bucket
 } Pattern;
 
 // Three cheap traits of a name rule out nearly every pattern. Bit i of each table's entries stands
 // for patterns i, i + 8 and so on. A byte counts by its low five bits, which ignores its case.
+// Where there are more patterns than bits, a name that passes is looked up by the hash of each
+// head.
 enum { TRAITS = 32, CANDIDATE_BITS = 8 };
 typedef struct {
     Buffer patterns;
     size_t count;
     bool ignore_case;
-    uint8_t initial; // the first byte of every name that matches, or 0 if they differ
+    bool takes_all;       // there is a lone '*', which is not among the patterns
+    AsciiSet passed_over; // no name that matches starts with one of these, as it is written
     uint8_t by_first[TRAITS], by_last[TRAITS], by_size[TRAITS];
+    Buffer buckets;      // a power of two of size_t: the first pattern in each
+    uint64_t head_sizes; // a bit for the size that is hashed of each pattern with a wildcard
 } Matcher;
 
 // These fill a zeroed or used matcher, which goes on pointing into the name or the packed list.
@@ -33,28 +39,27 @@ ALWAYS_INLINE uint32_t candidates_for(const Matcher *matcher, Span name) {
            matcher->by_size[smaller(name.size, TRAITS - 1)];
 }
 
-bool same_but_for_case(const uint8_t *a, const uint8_t *b, size_t size);
-
 #define NO_MATCH SIZE_MAX
 
-// The index of one of the candidates that matches, or NO_MATCH.
+bool fits_loosely(const Matcher *, const Pattern *, Span name);
+size_t match_by_hash(const Matcher *, Span name);
+
+// The index of one of the candidates that matches, or NO_MATCH. A lone '*' is none of them.
 ALWAYS_INLINE size_t match_among(const Matcher *matcher, uint32_t candidates, Span name) {
+    if (rarely(matcher->count > CANDIDATE_BITS)) return match_by_hash(matcher, name);
     for (; candidates; candidates &= candidates - 1) {
-        for (size_t i = lowest_one(candidates); i < matcher->count; i += CANDIDATE_BITS) {
-            const Pattern *pattern = ITEMS(Pattern, matcher->patterns) + i;
-            const Span text = pattern->text;
-            const bool fits = pattern->is_prefix ? name.size >= text.size : name.size == text.size;
-            if (!fits || !text.data) continue;
-            if (memcmp(name.data, text.data, text.size) == 0) return i;
-            if (matcher->ignore_case && same_but_for_case(name.data, text.data, text.size))
-                return i;
-        }
+        const size_t index = lowest_one(candidates);
+        const Pattern *pattern = ITEMS(Pattern, matcher->patterns) + index;
+        const Span text = pattern->text;
+        if (name.size == text.size && memcmp(name.data, text.data, text.size) == 0) return index;
+        if (fits_loosely(matcher, pattern, name)) return index;
     }
     return NO_MATCH;
 }
 
-ALWAYS_INLINE size_t match_name(const Matcher *matcher, Span name) {
-    return match_among(matcher, candidates_for(matcher, name), name);
+ALWAYS_INLINE bool fits_a_pattern(const Matcher *matcher, Span name) {
+    const uint32_t candidates = candidates_for(matcher, name);
+    return candidates && match_among(matcher, candidates, name) != NO_MATCH;
 }
 
 #endif

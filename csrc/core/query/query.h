@@ -9,7 +9,7 @@ ALWAYS_INLINE QuerySyntax syntax_for(const Call *call) {
     const Plan *plan = call->plan;
     QuerySyntax syntax = plan->syntax;
     const bool looks_up = plan->operation == FIND_PARAM || plan->operation == FIND_PARAMS;
-    if (looks_up && plan->names.route == ROUTE_UTF8) syntax.initial = call->names->initial;
+    if (looks_up) syntax.passed_over = &call->names->passed_over;
     return syntax;
 }
 

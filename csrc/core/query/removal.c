@@ -93,16 +93,6 @@ bool find_remainders(Converter *converter, Rows *result, uint32_t *sizes) {
     return true;
 }
 
-// The host words the error for a row that was not UTF-8 to begin with.
-static bool refuse_invalid_row(Converter *converter) {
-    Host *host = converter->host;
-    if (!host || converter->scanned.count > 1) return fail(&converter->fault, FAULT_NEEDS_HOST);
-    const HostAnswer answer =
-        host->convert(host, PART_ROW, converter->scanned.spans[0], true, &converter->gathered);
-    converter->gathered.size = 0;
-    return fail(&converter->fault, answer == HOST_REFUSED ? FAULT_HOST_REFUSED : FAULT_HOST_FAILED);
-}
-
 bool add_remainders(Converter *converter) {
     const Kernel *kernel = converter->call.plan->values.kernel;
     const Rows rows = converter->scanned;
@@ -126,7 +116,8 @@ bool add_remainders(Converter *converter) {
     if (converter->call.is_text && !kernel->is_ascii(result.data, result.size)) {
         const bool is_valid = kernel->measure_utf8(result.data, result.size).ceiling &&
                               cells_are_whole(result, ends, rows.count);
-        if (!is_valid) return refuse_invalid_row(converter);
+        if (!is_valid && rows.count > 1) return fail(&converter->fault, FAULT_NEEDS_HOST);
+        if (!is_valid) return convert_by_host(converter, rows.spans[0], cells);
     }
     const size_t before = cells->data.size;
     for (size_t row = 0; row < rows.count; row++)

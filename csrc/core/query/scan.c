@@ -84,25 +84,30 @@ ALWAYS_INLINE Span name_of(FieldNames names, size_t field) {
     return (Span){names.text + start, names.ends[field] - start};
 }
 
+ALWAYS_INLINE bool is_kept(const Matcher *keep, Span name) {
+    return keep && (keep->takes_all || (keep->count && fits_a_pattern(keep, name)));
+}
+
 ALWAYS_INLINE size_t pick_fields(const Converter *converter, const Cells *decoded, Match *matches) {
     const Fields *fields = converter->fields;
     const FieldNames names = {converter->scanned.text.data, fields->items, fields->name_ends,
                               decoded};
     const Matcher *wanted = converter->call.names;
     const Matcher *keep = converter->call.keep;
+    const bool takes_all = wanted->takes_all;
     // The first pass has no branch, as which fields are wanted cannot be predicted.
     size_t candidates = 0;
     for (size_t field = 0, count = fields->count; field < count; field++) {
         const uint32_t patterns = candidates_for(wanted, name_of(names, field));
         matches[candidates] = (Match){(uint32_t)field, patterns};
-        candidates += patterns != 0;
+        candidates += (patterns != 0) | takes_all;
     }
     size_t count = 0;
     for (size_t i = 0; i < candidates; i++) {
         const uint32_t field = matches[i].field;
         const Span name = name_of(names, field);
-        const size_t pattern = match_among(wanted, matches[i].pattern, name);
-        if (pattern == NO_MATCH || (keep && match_name(keep, name) != NO_MATCH)) continue;
+        const size_t pattern = takes_all ? 0 : match_among(wanted, matches[i].pattern, name);
+        if (pattern == NO_MATCH || is_kept(keep, name)) continue;
         matches[count++] = (Match){field, (uint32_t)pattern};
     }
     return count;

@@ -7,13 +7,14 @@ from typing import TYPE_CHECKING, TypeVar
 from .. import _native
 from .._base.arrow import ArrowArray, ArrowColumn, ArrowStream, Column_co
 from .._base.call import Call, PreparedCall
-from .._base.charsets import charset_named, spell_name
+from .._base.charsets import charset_named
 from .._base.errors import DecodeError, place_error, word_fault
 from .._base.inputs import read_row
 from .._base.options import UNRESERVED
 from .._base.packing import pack, pack_recipe
 from .._base.recipe import Recipe
 from .._base.threads import run_on_threads
+from .._base.transcoding import spell_name
 from .._base.types import Part, Result, Value
 from .._base.writers import finish_write
 from .kernels import kernel

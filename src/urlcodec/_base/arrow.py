@@ -1,6 +1,9 @@
 """Arrow columns on their way into a backend, and out of it."""
 
 from collections.abc import Callable, Iterable
+from importlib import import_module
+from importlib.util import find_spec
+from types import ModuleType
 from typing import Protocol, TypeAlias, TypeVar
 
 from .types import Result
@@ -29,12 +32,22 @@ class ArrowStream:
         return self._column.schema()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        if pyarrow := _to_cast_with(requested_schema):
+            return pyarrow.chunked_array(self).__arrow_c_stream__(requested_schema)
         return self._column.stream()
 
 
 class ArrowArray(ArrowStream):
     def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]:
+        if pyarrow := _to_cast_with(requested_schema):
+            schema, array = pyarrow.array(self).__arrow_c_array__(requested_schema)
+            return schema, array
         return self._column.schema(), self._column.first_array()
+
+
+def _to_cast_with(requested_schema: object) -> ModuleType | None:
+    """With no pyarrow, the result keeps its own schema, as the interface allows."""
+    return import_module("pyarrow") if requested_schema and find_spec("pyarrow") else None
 
 
 class ArrowColumn(Protocol[Column_co]):

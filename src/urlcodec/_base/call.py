@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple, Protocol
 
-from .charsets import spell_name
 from .inputs import whole_value
 from .recipe import Recipe, recipe_for
+from .transcoding import spell_name
 from .types import Patterns, Result, Value
 
 
@@ -25,10 +25,15 @@ class Call(NamedTuple):
     def labels(self) -> list[str]:
         """The same, as a column's type can hold them."""
         encoding = self.recipe.options.encoding
-        return [
+        labels = [
             name if isinstance(name, str) else name.decode(encoding, "backslashreplace")
             for name in self.field_names
         ]
+        if any("\0" in label for label in labels):
+            raise ValueError(
+                "an Arrow field's name cannot hold a NUL; use query_param_many for that name"
+            )
+        return labels
 
     def forgiving(self) -> "Call":
         """The same call, with a null for each bad row."""
@@ -79,7 +84,7 @@ def params_call(names: Patterns, /, **options: object) -> Call:
             "for one name, use query_param or query_param_many"
         )
     recipe = recipe_for("params", options)
-    checked = _checked_names(names, "names")
+    checked = checked_names(names, "names")
     if not checked:
         raise ValueError("names is empty; query_pairs gives every parameter")
     seen = set()
@@ -94,10 +99,10 @@ def params_call(names: Patterns, /, **options: object) -> Call:
 
 def removal_call(names: Patterns, /, keep: Patterns = (), **options: object) -> Call:
     recipe = recipe_for("remove", options)
-    return Call(recipe, _checked_names(names, "names"), _checked_names(keep, "keep"))
+    return Call(recipe, checked_names(names, "names"), checked_names(keep, "keep"))
 
 
-def _checked_names(names: Patterns, argument: str) -> tuple[Value, ...]:
+def checked_names(names: Patterns, argument: str) -> tuple[Value, ...]:
     if isinstance(names, str | bytes):
         return (_checked_name(names),)
     if not hasattr(names, "__iter__"):

@@ -4,19 +4,23 @@ import codecs
 from functools import cache
 from typing import NamedTuple
 
-from .types import Value
-
 ASCII = bytes(range(128))
 
-# Labels of the web that Python lacks.
+# Labels of the web that Python lacks, or takes for another set.
 _WEB_LABELS = {
+    "ms932": "shift_jis",
+    "ms-kanji": "shift_jis",
+    "windows-31j": "shift_jis",
     "x-sjis": "shift_jis",
-    "windows-31j": "cp932",
+    "cseucpkdfmtjapanese": "euc_jp",
     "x-euc-jp": "euc_jp",
+    "csgb2312": "gbk",
+    "gb-2312": "gbk",
+    "gb-2312-80": "gbk",
     "x-gbk": "gbk",
     "windows-874": "cp874",
 }
-# The codecs that read and write what browsers send under a name.
+# The codecs nearest to what browsers send under a name. browsers.py has the rest.
 _AS_BROWSERS = {
     "shift_jis": ("cp932", "cp932"),
     "euc_kr": ("cp949", "cp949"),
@@ -54,10 +58,6 @@ class Charset(NamedTuple):
     def shifts(self) -> bool:
         """Whether in some states ASCII bytes are parts of other characters."""
         return self.name.startswith("iso2022")
-
-    def substituted(self, text: str) -> str:
-        """The text as it is written. Shift-JIS has ¥ and ‾ where ASCII has \\ and ~."""
-        return text.replace("¥", "\\").replace("‾", "~") if self.name == "shift_jis" else text
 
     def fault_size(self, data: bytes) -> int:
         """How much of `data`, which starts with a bad character, belongs to it.
@@ -100,17 +100,3 @@ def charset_named(name: str) -> Charset:
     is_pythons = decoder.__module__.startswith("encodings.")
     is_single_byte = is_pythons and getattr(decoder, "__base__", None) is codecs.IncrementalDecoder
     return Charset(name, "table" if is_single_byte else "codec", reads, writes)
-
-
-def spell_name(name: Value, encoding: str, is_text: bool) -> bytes | None:
-    """A name as it is in a decoded field of bytes, or of text as UTF-8. None if it cannot be."""
-    charset = charset_named(encoding)
-    if isinstance(name, bytes) and not is_text:
-        return name
-    try:
-        text = name.decode(charset.reads, "surrogateescape") if isinstance(name, bytes) else name
-        if is_text:
-            return text.encode("utf-8", "surrogatepass")
-        return charset.substituted(text).encode(charset.writes, "surrogateescape")
-    except UnicodeError:
-        return None

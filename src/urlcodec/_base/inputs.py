@@ -1,12 +1,15 @@
 """What counts as one value, ranges of it, and what counts as a row."""
 
 import operator
+import re
 import sys
 from array import array
 from typing import Any, TypeGuard
 
 from .errors import name_row
 from .types import CharArray, Value
+
+RAW_BYTE = re.compile("[\udc80-\udcff]")
 
 
 def _is_a(item: object, module: str, name: str) -> bool:
@@ -130,3 +133,8 @@ def read_row(item: object, row: int) -> Value | None:
         name_row(error, row)
         raise error
     return value
+
+
+def escape_raw_bytes(text: str) -> str:
+    """For text that was read under surrogateescape."""
+    return RAW_BYTE.sub(lambda raw: f"%{ord(raw[0]) & 0xFF:02X}", text)

@@ -4,6 +4,7 @@ from array import array
 from functools import cache
 from itertools import chain, islice, product
 
+from .browsers import corrections_for, read_each
 from .charsets import Charset
 
 _INVALID, _LEAD, _STARTS_THREE, _STARTS_FOUR = range(4)
@@ -18,12 +19,12 @@ def _index(lead: int, trail: int) -> int:
 
 def _points(sequences: list[bytes], charset: Charset) -> list[int]:
     """The code point of each sequence, or _INVALID."""
-    # No sequence takes in a line feed, so one call can decode them all.
-    texts = (b"\n".join(sequences) + b"\n\n\n").decode(charset.reads, "replace").split("\n")
-    return [
-        ord(text) if len(text) == 1 and text != "\ufffd" else _INVALID
-        for text in texts[: len(sequences)]
-    ]
+    corrections = corrections_for(charset.name)
+    texts = read_each(sequences, charset.reads)
+    if corrections.more_codes:
+        texts = list(map(corrections.more_codes.get, sequences, texts))
+    points = [ord(text) if text else _INVALID for text in texts]
+    return list(map(corrections.reread.get, points, points))
 
 
 @cache
@@ -52,7 +53,8 @@ def _longer_points(charset: Charset) -> list[int]:
         return _points(list(map(bytes, product([0x8F], _EUC_TRAILS, _EUC_TRAILS))), charset)
     if charset.longest == 4:  # all of these are characters
         sequences = islice(product(charset.leads, _DIGITS, repeat=2), _LONGER_COUNT)
-        return list(map(ord, bytes(chain.from_iterable(sequences)).decode(charset.reads)))
+        text = bytes(chain.from_iterable(sequences)).decode(charset.reads)
+        return list(map(ord, text.translate(corrections_for(charset.name).reread)))
     return []
 
 
@@ -60,9 +62,12 @@ def _longer_points(charset: Charset) -> list[int]:
 def encoding_table(charset: Charset) -> bytes:
     """Of the characters that can be read. The slow path knows a few more that can be written."""
     points = [point for point in set(array("H", decoding_table(charset))) if point >= 0x80]
-    written = "\n".join(map(chr, points)).encode(charset.writes, "ignore").split(b"\n")
+    lines = "".join([chr(point) + "\n" for point in points])
+    written = lines.encode(charset.writes, "ignore").split(b"\n")[:-1]
     table = array("H", [0]) * 0x10000
     for point, data in zip(points, written, strict=True):
         if len(data) <= 2:
             table[point] = int.from_bytes(data)
+    for character, data in corrections_for(charset.name).rewritten.items():
+        table[ord(character)] = int.from_bytes(data)
     return table.tobytes()

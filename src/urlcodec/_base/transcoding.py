@@ -2,12 +2,15 @@
 
 import codecs
 import re
+from binascii import a2b_hex
 from collections.abc import Callable, Iterator
 from itertools import accumulate
 
+from .browsers import corrections_for
 from .charsets import charset_named
 from .errors import FAULTS, DecodeError, place_error, word_fault
 from .options import OWN_POLICIES, Options
+from .types import Value
 
 ESCAPE = re.compile("(%[0-9A-Fa-f]{2})")
 STRAY = re.compile("%(?![0-9A-Fa-f]{2})")
@@ -32,17 +35,20 @@ class CharsetEncoder:
         self._charset = charset_named(options.encoding)
         self._encoder = codecs.getincrementalencoder(self._charset.writes)(options.encode_errors)
         self._hides_percents = self._charset.shifts and options.keeps_escapes
+        corrections = corrections_for(options.encoding)
+        self._rewritten = corrections.rewritten
+        self._splitter = ESCAPE if self._hides_percents else corrections.splitter
 
     def encode(self, text: str, final: bool) -> bytes:
         """On an error, the state is as it was before."""
         state = self._encoder.getstate()
-        text = self._charset.substituted(text)
-        parts = ESCAPE.split(text) if self._hides_percents else [text]
+        parts = self._splitter.split(text) if self._splitter else [text]
         pieces = []
         done = 0
         try:
             for index, part in enumerate(parts):
-                data = self._encoder.encode(part, final and index == len(parts) - 1)
+                is_last = final and index == len(parts) - 1
+                data = self._rewritten.get(part) or self._encoder.encode(part, is_last)
                 # Half of a shifted character can look like the start of an escape.
                 hide = self._hides_percents and index % 2 == 0
                 pieces.append(data.replace(b"%", b"%25") if hide else data)
@@ -69,6 +75,7 @@ class CharsetDecoder:
         self._unescape = unescape
         self._hides_controls = hides_controls
         self._charset = charset_named(options.encoding)
+        self._corrections = corrections_for(options.encoding)
         # Python's codecs end a fault after its lead byte, so there the walk has to find its end.
         self._walks_faults = options.errors in OWN_POLICIES or bool(self._charset.leads)
         self._errors = "strict" if self._walks_faults else options.errors
@@ -139,7 +146,7 @@ class CharsetDecoder:
             return None  # `unescape` left an escape, which may be of a trail byte
         state = self._decoder.getstate()
         try:
-            text = self._decoder.decode(data, final)
+            text = self._read(data, final)
         except UnicodeError:
             if not self._walks_faults:
                 raise
@@ -195,16 +202,22 @@ class CharsetDecoder:
         finally:
             self._decoder.errors = self._errors
 
+    def _read(self, data: bytes, final: bool) -> str:
+        text = self._decoder.decode(data, final)
+        return text.translate(self._corrections.reread) if self._corrections.reread else text
+
     def _step(self, byte: bytes, final: bool) -> tuple[str | None, int]:
         """What the byte completes, or None and the size that Python gives the fault."""
         try:
-            return self._decoder.decode(byte, final), 0
+            return self._read(byte, final), 0
         except UnicodeError as error:
             self._drop_pending()
             return None, getattr(error, "end", 1)
 
     def _handle(self, data: bytes, start: int, end: int) -> tuple[str | None, int]:
         """What stands for a fault, and where to go on."""
+        if known := self._corrections.more_codes.get(data[start:end]):
+            return known, end
         if self._options.errors in OWN_POLICIES:
             return None, end
         error = UnicodeDecodeError(self._charset.reads, data, start, end, "invalid sequence")
@@ -222,3 +235,20 @@ class CharsetDecoder:
         if pending:
             self._decoder.setstate((b"", shift))
         return pending
+
+
+def spell_name(name: Value, encoding: str, is_text: bool) -> bytes | None:
+    """A name as it is in a decoded field of bytes, or of text as UTF-8. None if it cannot be."""
+    if isinstance(name, bytes) and (name.isascii() or not is_text):
+        return name
+    if isinstance(name, str) and (name.isascii() or is_text):
+        return name.encode("utf-8", "surrogatepass")
+    options = Options(encoding=encoding, errors="surrogateescape")
+    try:
+        if isinstance(name, str):
+            return CharsetEncoder(options).encode(name, final=True)
+        decoder = CharsetDecoder(options, lambda escapes: a2b_hex(escapes.replace(b"%", b"")))
+        text, _ = decoder.decode("%" + name.hex("%"), final=True)
+    except UnicodeError:
+        return None
+    return text.encode("utf-8", "surrogatepass")

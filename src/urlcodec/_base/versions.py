@@ -11,7 +11,7 @@ LOWEST = {
     "pandas": "2.2.0",
     "polars": "1.32.0",
     "pyarrow": "16.0.0",
-    "pyspark": "4.1.0",
+    "pyspark": "3.5.0",
 }
 
 

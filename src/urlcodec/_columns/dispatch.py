@@ -58,6 +58,8 @@ def _refuse_what_is_no_column(values: object) -> None:
             f"expected a column in memory, not a Dask {name}; "
             "pass the function to a Series' map_partitions"
         )
+    if hasattr(values, "_no_column_has_this_attribute"):  # as pandas.col() claims to
+        raise TypeError(f"expected a column in memory, not an expression ({name})")
     if hasattr(kind, "columns"):
         raise TypeError(f"expected one column, not a whole table ({name})")
     ways_in = ("__getitem__", "__arrow_c_array__", "__arrow_c_stream__")

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import codecs
 import io
+import os
 import re
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from typing import Any
+from importlib import import_module
+from typing import cast
 
 from .problems import InputError, in_source
 from .request import Request
@@ -63,16 +65,12 @@ def _read_file(source: str, output: Output) -> Iterator[bytes]:
 
 
 def _open(source: str) -> io.BufferedIOBase:
-    file: Any
-    if source != "-":
-        from fileinput import hook_compressed
-
-        file = hook_compressed(source, "rb")
-    elif sys.stdin is None:
-        raise OSError("it is closed")
-    else:
-        file = sys.stdin.buffer
-    return file  # type: ignore[no-any-return]
+    if source == "-":
+        if sys.stdin is None:
+            raise OSError("it is closed")
+        return cast(io.BufferedIOBase, sys.stdin.buffer)
+    module = {".gz": "gzip", ".bz2": "bz2"}.get(os.path.splitext(source)[1], "io")
+    return cast(io.BufferedIOBase, import_module(module).open(source, "rb"))
 
 
 def _checked(chunks: Iterator[bytes], source: str, request: Request) -> Iterator[bytes]:

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from .._base.call import Call
 from .._base.options import DEFAULTS, EncoderOptions, QueryOptions
-from .._base.recipe import OPERATIONS, Recipe, recipe_for
+from .._base.recipe import OPERATIONS, recipe_for
 from .._base.types import Operation
 
 _NAMES: dict[Operation, str] = {
@@ -21,15 +22,12 @@ class SqlOptions(EncoderOptions, QueryOptions, total=False):
 
 class SqlFunction(NamedTuple):
     name: str
-    recipe: Recipe
+    call: Call  # which lacks the names that SQL gives
 
     @property
-    def takes_names(self) -> bool:
-        return self.recipe.operation in ("param", "remove")
-
-    @property
-    def parameters(self) -> str:
-        return "url, names" if self.takes_names else "url"
+    def parameters(self) -> list[str]:
+        more = {"param": ["name"], "remove": ["names"]}
+        return ["url", *more.get(self.call.recipe.operation, [])]
 
 
 def sql_functions(prefix: str, options: SqlOptions) -> list[SqlFunction]:
@@ -40,5 +38,5 @@ def sql_functions(prefix: str, options: SqlOptions) -> list[SqlFunction]:
     for operation, name in _NAMES.items():
         allowed = OPERATIONS[operation][0].__annotations__
         its_own = {option: value for option, value in options.items() if option in allowed}
-        functions.append(SqlFunction(prefix + name, recipe_for(operation, its_own)))
+        functions.append(SqlFunction(prefix + name, Call(recipe_for(operation, its_own))))
     return functions

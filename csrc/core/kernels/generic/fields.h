@@ -78,10 +78,10 @@ INLINE uint32_t *list_places(uint32_t *places, uint64_t bits, size_t base, int u
 //   stops      ....1.1...1.    the ends, and each '='
 //   name ends  ....1.....1.    (starts + ~stops) & stops
 //
-// With an `initial`, only some starts are kept, and a carry from each finds its end.
-INLINE void list_fields(uint8_t separator, uint8_t initial, Span text, Fields *fields) {
+// With `passed_over`, only some starts are kept, and a carry from each finds its end.
+INLINE void list_fields(uint8_t separator, const AsciiSet *passed_over, Span text, Fields *fields) {
     FieldBlock *block = fields->blocks;
-    const int usual_count = initial ? 1 : 3; // of fields in a block
+    const int usual_count = passed_over ? 2 : 3; // of fields in a block
     // No end is also a start, so their places in order make a Field of every two.
     uint32_t *const first_edge = (uint32_t *)fields->items;
     uint32_t *edges = first_edge;
@@ -97,8 +97,8 @@ INLINE void list_fields(uint8_t separator, uint8_t initial, Span text, Fields *f
         const uint64_t after_filled = filled << 1 | was_filled;
         uint64_t starts = filled & ~after_filled;
         uint64_t ends = after_filled & ~filled;
-        if (initial) {
-            starts &= coded | block_equal(bytes, initial);
+        if (passed_over) {
+            starts = block_outside(bytes, passed_over, starts);
             const uint64_t carried = (starts | in_field >> 63) + filled;
             in_field = ~carried & filled;
             ends &= carried;
@@ -142,10 +142,12 @@ ENTRY_POINT void scan_fields(const QuerySyntax *syntax, const Rows *rows, Fields
         blocks[i].closes = 0;
     }
     find_sections(syntax, rows, fields);
-    if (syntax->initial) // each case gets a loop of its own
-        list_fields(syntax->separator, syntax->initial, rows->text, fields);
-    else
-        list_fields(syntax->separator, 0, rows->text, fields);
+    if (syntax->passed_over) { // each case gets a loop of its own
+        const AsciiSet passed_over = *syntax->passed_over;
+        list_fields(syntax->separator, &passed_over, rows->text, fields);
+    } else {
+        list_fields(syntax->separator, NULL, rows->text, fields);
+    }
     assign_rows(rows->count, fields);
 }
 

@@ -1,13 +1,14 @@
 """The fallback's prepared call, which is also the compiled one's slow path."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import cached_property
 
 from ..._base.call import Call
 from ..._base.charsets import charset_named
 from ..._base.errors import FAULTS, place_error
-from ..._base.inputs import read_row
+from ..._base.inputs import RAW_BYTE, escape_raw_bytes, read_row
 from ..._base.transcoding import unfinished_escape
 from ..._base.types import Part, Result
 from .cuts import before_unfinished_character
@@ -80,8 +81,29 @@ class PureCall:
 
     def convert_cell(self, part: Part, cell: bytes, is_text: bool) -> Result:
         """For Arrow and for lines, whose text is UTF-8 on the way in and out."""
-        value = cell.decode() if is_text else cell
-        return self._as_cell(self.convert_part(part, value, True), is_text)
+        recipe = self._recipe
+        if not is_text:
+            return self._as_cell(self.convert_part(part, cell, True), None)
+        if recipe.override:
+            return self._as_cell(recipe.override(cell.decode()), str.encode)
+        if recipe.operation == "encode" and recipe.options.encoding == "utf-8":
+            return self.values.encode(cell)
+
+        def to_utf8(text: str) -> bytes:
+            """A raw byte in a result is written as its escape, or is an error."""
+            if text.isascii() or not RAW_BYTE.search(text):
+                return text.encode()
+            if part == "name" or recipe.for_lines:  # the command counts and escapes them itself
+                return text.encode("utf-8", "surrogateescape")
+            if is_lenient and has_raw_bytes:
+                return escape_raw_bytes(text).encode()
+            cell.decode()  # raises, unless the policy itself made the surrogate
+            return text.encode()
+
+        value = cell.decode("utf-8", "surrogateescape")
+        has_raw_bytes = not value.isascii() and RAW_BYTE.search(value)
+        is_lenient = recipe.options.errors not in ("strict", "null", "surrogateescape")
+        return self._as_cell(self.convert_part(part, value, True), to_utf8)
 
     def convert_lines(
         self, block: memoryview, /, *, is_text: bool, fields: tuple[int, ...], delimiter: bytes
@@ -114,18 +136,22 @@ class PureCall:
     def _labels(self) -> list[str]:
         return self._call.labels
 
-    def _as_cell(self, result: object, is_text: bool) -> Result:
-        if is_text and isinstance(result, str):
-            return result.encode()
-        if result is None or (isinstance(result, bytes) and not is_text):
+    def _as_cell(self, result: object, to_utf8: Callable[[str], bytes] | None) -> Result:
+        """`to_utf8` is given for text."""
+        if to_utf8 and isinstance(result, str):
+            return to_utf8(result)
+        if result is None or (isinstance(result, bytes) and not to_utf8):
             return result
         if isinstance(result, list) and self._call.field_names:
-            return [self._as_cell(pair, is_text) for pair in result]
-        if isinstance(result, dict | tuple) and self._call.field_names:
-            parts = result.values() if isinstance(result, dict) else result
-            cells = [self._as_cell(part, is_text) for part in parts]
-            return dict(zip(self._labels, cells, strict=True))
-        expected = "str" if is_text else "bytes"
+            pairs = ([self._as_cell(part, to_utf8) for part in pair] for pair in result)
+            return [dict(zip(self._labels, pair, strict=True)) for pair in pairs]
+        if isinstance(result, dict) and self._call.field_names:
+            cells = dict.fromkeys(self._labels)
+            for label, value in zip(self._labels, result.values(), strict=True):
+                with suppress(*FAULTS if self._recipe.nulls_faults else ()):
+                    cells[label] = self._as_cell(value, to_utf8)
+            return cells
+        expected = "str" if to_utf8 else "bytes"
         raise TypeError(
             f"expected {expected} or None as the result for a row, not {type(result).__name__}"
         )

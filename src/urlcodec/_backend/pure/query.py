@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import AnyStr, NamedTuple
 
 from ..._base.call import Call
-from ..._base.charsets import spell_name
 from ..._base.errors import FAULTS, place_error
 from ..._base.options import Options
 from ..._base.recipe import Recipe
+from ..._base.transcoding import spell_name
 from ..._base.types import Value
 from .values import Coding, coding_for
 

@@ -1,4 +1,4 @@
-"""Loading the DuckDB extension of csrc/duckdb/, and calling it."""
+"""The route into DuckDB through the extension of csrc/duckdb/."""
 
 import tempfile
 from collections.abc import Iterator
@@ -11,32 +11,49 @@ from .._backend.kernels import kernel
 from .._base.errors import REASONS, batch_note, decode_message
 from .._base.packing import pack, pack_recipe
 from .._base.versions import VERSION
+from .duckdb_macros import GUARDED, PATTERN_LIST, unseen_functions
 from .functions import SqlFunction
 
 _API_VERSION = "v1.2.0"
 _FOOTER_VERSION = "4"
 
 # A list of patterns, in the form that csrc/core/recipe.h describes.
-_JOINED_NAMES = """case when names is not null then coalesce(array_to_string(
-    [strlen(pattern_) || ':' || pattern_ for pattern_ in names::varchar[]], ''), '') end"""
+_PACKED_PATTERNS = f"""case when names is not null then coalesce(array_to_string(
+    [strlen(pattern_) || ':' || pattern_ for pattern_ in ({PATTERN_LIST})], ''), '') end"""
 
 # For each platform, a private folder that lasts as long as the process.
 _folders: dict[str, tempfile.TemporaryDirectory[str]] = {}
 
 
-def load_extension(connection: duckdb.DuckDBPyConnection) -> bool:
-    """Load it if the database allows that, and say whether it is there."""
+def native_bodies(
+    connection: duckdb.DuckDBPyConnection,
+    aside: duckdb.DuckDBPyConnection,
+    functions: list[SqlFunction],
+) -> list[str] | None:
+    """The SQL that calls the extension for each function, or None if it cannot serve them all."""
+    if not all(map(_needs_no_python, functions)) or not _load(aside):
+        return None
+    if unseen_functions(connection, ["urlcodec_encode"]):
+        return None
+    return [_body(function) for function in functions]
+
+
+def _needs_no_python(function: SqlFunction) -> bool:
+    recipe = function.call.recipe
+    return recipe.options.encoding == "utf-8" and not recipe.leans_on_python
+
+
+def _load(cursor: duckdb.DuckDBPyConnection) -> bool:
+    """Load the extension if the database allows that, and say whether it is there."""
     library = find_spec(f"{__package__}.duckdb_library")
-    ((is_allowed, platform),) = connection.execute(
+    ((is_allowed, platform),) = cursor.execute(
         "select current_setting('allow_unsigned_extensions'), platform from pragma_platform()"
     ).fetchall()
-    if not (is_allowed and library and library.origin):
+    if kernel() == "python" or not (is_allowed and library and library.origin):
         return False
-    # On a cursor of its own, a failure cannot spoil the user's transaction.
     try:
-        with connection.cursor() as cursor:
-            path = str(_extension_file(Path(library.origin), platform))
-            cursor.execute("load '" + path.replace("'", "''") + "'")
+        path = str(_extension_file(Path(library.origin), platform))
+        cursor.execute("load '" + path.replace("'", "''") + "'")
     except (duckdb.Error, OSError):  # such as external access being off, or a noexec folder
         return False
     return True
@@ -59,18 +76,16 @@ def _extension_file(library: Path, platform: str) -> Path:
     return path
 
 
-def can_run_natively(function: SqlFunction) -> bool:
-    recipe = function.recipe
-    is_utf8 = recipe.options.encoding == "utf-8"
-    return kernel() != "python" and is_utf8 and not recipe.leans_on_python
-
-
-def native_call(function: SqlFunction) -> str:
-    """SQL that calls the extension. csrc/duckdb/constant.c reads its first argument."""
-    constant = pack([pack_recipe(function.recipe, kernel()), pack(_wordings(function))])
-    is_removal = function.recipe.operation == "remove"
-    arguments = f"url, {_JOINED_NAMES}" if is_removal else function.parameters
-    return f"urlcodec_{function.recipe.operation}(unhex('{constant.hex()}'), {arguments})"
+def _body(function: SqlFunction) -> str:
+    """csrc/duckdb/constant.c reads the first argument."""
+    recipe = function.call.recipe
+    constant = pack([pack_recipe(recipe, kernel()), pack(_wordings(function))])
+    text = GUARDED if recipe.can_fail else "{}"
+    arguments = [
+        _PACKED_PATTERNS if parameter == "names" else text.format(parameter)
+        for parameter in function.parameters
+    ]
+    return f"urlcodec_{recipe.operation}(unhex('{constant.hex()}'), {', '.join(arguments)})"
 
 
 def _wordings(function: SqlFunction) -> Iterator[bytes]:

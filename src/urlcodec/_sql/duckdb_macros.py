@@ -1,0 +1,23 @@
+"""What the macros of both routes into DuckDB share."""
+
+from collections.abc import Iterable
+
+import duckdb
+
+# DuckDB takes every user function to be unable to fail, and so may run it on the whole of a stored
+# dictionary, ahead of any filter. It does neither where an argument is a call that can fail.
+GUARDED = "decode(encode({}::varchar))"
+
+# The parameter `names`, which may be one pattern, as a list.
+PATTERN_LIST = """case when ends_with(typeof(names), ']') then names::varchar[]
+    when names is not null then [names::varchar] end"""
+
+
+def unseen_functions(connection: duckdb.DuckDBPyConnection, names: Iterable[str]) -> set[str]:
+    """Those that the database has, but that were added after this cursor's transaction began."""
+    identifiers = {connection.execute("select txid_current()").fetchall()[0] for _ in range(2)}
+    if len(identifiers) > 1:  # each statement is a transaction of its own
+        return set()
+    # This is slow, but calling one to find out would abort the transaction.
+    listed = connection.execute("select function_name from duckdb_functions()").fetchall()
+    return set(names) - {name for (name,) in listed}
