@@ -34,6 +34,8 @@ class BuildOnCore(build_ext):
 
     def build_extension(self, ext: Extension) -> None:
         ext.extra_compile_args = self.flags
+        if os.name == "posix":
+            ext.extra_link_args = ["-pthread"]
         ext.extra_objects = self.core_objects
         super().build_extension(ext)
 

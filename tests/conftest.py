@@ -14,6 +14,7 @@ import urlcodec
 
 def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the tests marked slow")
+    parser.addoption("--emulated", action="store_true", help="this Python is not the machine's own")
     parser.addoption("--compiled-only", action="store_true", help="leave out the fallback")
 
 
@@ -22,10 +23,11 @@ def pytest_report_header():
 
 
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--slow"):
-        for item in items:
-            if item.get_closest_marker("slow"):
-                item.add_marker(pytest.mark.skip(reason="needs --slow"))
+    for item in items:
+        if item.get_closest_marker("slow") and not config.getoption("--slow"):
+            item.add_marker(pytest.mark.skip(reason="needs --slow"))
+        if item.get_closest_marker("needs_real_host") and config.getoption("--emulated"):
+            item.add_marker(pytest.mark.skip(reason="--emulated"))
 
 
 KERNELS = [urlcodec.kernel()] if os.environ.get("URLCODEC_KERNEL") else urlcodec.available_kernels()

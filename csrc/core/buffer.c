@@ -1,49 +1,41 @@
-#define _DEFAULT_SOURCE 1 // for madvise
+#define _GNU_SOURCE 1 // for mremap
 #include "buffer.h"
 
 #include <stdlib.h>
 
-#include "atomics.h"
-
 #ifdef __linux__
 #include <sys/mman.h>
-#include <unistd.h>
-#endif
 
-void prefer_huge_pages(void *block, size_t size, bool preferred) {
-#ifdef MADV_HUGEPAGE
-    if (size < 2 * HUGE_PAGE_SIZE) return;
-    // Advice on only part of a mapping would split it, and then realloc could not remap it.
-    size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-    madvise((void *)((uintptr_t)block - lead), size + lead,
-            preferred ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
-#else
-    (void)block;
-    (void)preferred;
-    (void)size;
-#endif
-}
+// Filling a large fresh block is bound by page faults, which huge pages make rare. Advice for them
+// stays with the addresses, so such a block is a mapping of its own, and never part of the heap.
+static bool wants_mapping(size_t capacity) { return capacity >= 2 * HUGE_PAGE_SIZE; }
 
-void accustom_malloc(size_t size) {
-#ifdef __GLIBC__
-    enum { HARMLESS_SIZE = 16 << 10, WORKING_SIZE = 4 << 20, HEEDED_SIZE_MAX = 32 << 20 };
-    enum { HEADER_ROOM = 4 << 10 };
-    static long largest_shown;
-    if (size < HARMLESS_SIZE || size > HEEDED_SIZE_MAX) return;
-    const long wanted = (long)larger(size + HEADER_ROOM, WORKING_SIZE);
-    if (wanted <= counter_read(&largest_shown)) return;
-    void *volatile block = malloc((size_t)wanted); // volatile, or the compiler drops both calls
-    free(block);
-    counter_set(&largest_shown, wanted);
-#else
-    (void)size;
-#endif
+static bool set_mapping(Buffer *buffer, size_t capacity) {
+    if (wants_mapping(capacity)) // Linux aligns a mapping of whole huge pages
+        capacity = (capacity + HUGE_PAGE_SIZE - 1) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
+    const size_t size = buffer->size;
+    uint8_t *data =
+        buffer->is_mapped
+            ? mremap(buffer->data, buffer->capacity, capacity, MREMAP_MAYMOVE)
+            : mmap(NULL, capacity, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (data == MAP_FAILED) return false;
+    if (!buffer->is_mapped) {
+        madvise(data, capacity, MADV_HUGEPAGE);
+        if (size) memcpy(data, buffer->data, size);
+        buffer_discard(buffer);
+    }
+    *buffer = (Buffer){.data = data, .size = size, .capacity = capacity, .is_mapped = true};
+    return true;
 }
+#endif
 
 bool buffer_set_capacity(Buffer *buffer, size_t capacity) {
-    uint8_t *data = realloc(buffer->borrowed ? NULL : buffer->data, larger(capacity, 1));
+    capacity = larger(capacity, 1);
+#ifdef __linux__
+    if (buffer->is_mapped || wants_mapping(capacity)) return set_mapping(buffer, capacity);
+#endif
+    uint8_t *data = realloc(buffer->borrowed ? NULL : buffer->data, capacity);
     if (!data) return false;
-    prefer_huge_pages(data, capacity, true);
     if (buffer->borrowed) memcpy(data, buffer->data, buffer->size);
     *buffer = (Buffer){.data = data, .size = buffer->size, .capacity = capacity};
     return true;
@@ -57,6 +49,19 @@ bool buffer_grow(Buffer *buffer, size_t extra) {
 }
 
 void buffer_free(Buffer *buffer) {
-    if (!buffer->borrowed) free(buffer->data);
+#ifdef __linux__
+    if (buffer->is_mapped) munmap(buffer->data, buffer->capacity);
+#endif
+    if (!buffer->borrowed && !buffer->is_mapped) free(buffer->data);
     *buffer = (Buffer){0};
+}
+
+void buffer_discard(Buffer *buffer) {
+    enum { HARMLESS_SIZE = 256 << 10 };
+    if (buffer->capacity > HARMLESS_SIZE && !buffer->borrowed && !buffer->is_mapped) {
+        // Volatile, or the compiler drops a realloc whose result is only freed.
+        uint8_t *volatile shrunk = realloc(buffer->data, 1);
+        if (shrunk) buffer->data = shrunk;
+    }
+    buffer_free(buffer);
 }

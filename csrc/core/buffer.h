@@ -8,8 +8,11 @@ typedef struct {
     uint8_t *data;
     size_t size;
     size_t capacity;
-    bool borrowed; // `data` is the caller's, such as room on the stack
+    bool borrowed;  // `data` is the caller's, such as room on the stack
+    bool is_mapped; // `data` is not from malloc
 } Buffer;
+
+enum { HUGE_PAGE_SIZE = 2 << 20 };
 
 // A buffer that holds an array of `Type`.
 #define ITEMS(Type, buffer) ((Type *)(void *)(buffer).data)
@@ -18,6 +21,9 @@ typedef struct {
 bool buffer_set_capacity(Buffer *buffer, size_t capacity);
 bool buffer_grow(Buffer *buffer, size_t extra);
 void buffer_free(Buffer *buffer);
+// The same for scratch that may be far larger than the result. Once glibc has seen a large block
+// freed, it keeps all smaller ones for the life of the process, so this shrinks the block first.
+void buffer_discard(Buffer *buffer);
 
 // Makes room for `extra` more bytes, and gives where they go.
 ALWAYS_INLINE void *buffer_reserve(Buffer *buffer, size_t extra) {
@@ -38,15 +44,5 @@ ALWAYS_INLINE bool buffer_append(Buffer *buffer, const void *data, size_t size) 
 ALWAYS_INLINE size_t times(size_t count, size_t size) {
     return count > SIZE_MAX / 2 / size ? SIZE_MAX / 2 : count * size;
 }
-
-// Filling a large fresh block is bound by page faults, which huge pages make rare. The advice
-// stays with the addresses, even after the block is freed.
-enum { HUGE_PAGE_SIZE = 2 << 20 };
-void prefer_huge_pages(void *block, size_t size, bool preferred);
-
-// glibc maps fresh pages for any block larger than the largest that it has seen freed, and gives
-// back free memory beyond twice that. This shows it a block, so that a loop over inputs and results
-// of `size` bytes uses the same pages again.
-void accustom_malloc(size_t size);
 
 #endif

@@ -34,11 +34,13 @@ void converter_free(Converter *converter) {
     free_columns(&converter->output);
     free(converter->run);
     free(converter->fields);
-    buffer_free(&converter->gathered);
-    buffer_free(&converter->copied_rows);
-    buffer_free(&converter->places);
-    buffer_free(&converter->spans);
-    buffer_free(&converter->matches);
+    buffer_discard(&converter->gathered);
+    buffer_discard(&converter->copied_rows);
+    buffer_discard(&converter->places);
+    buffer_discard(&converter->spans);
+    buffer_discard(&converter->matches);
+    buffer_discard(&converter->decoded_names.data);
+    buffer_discard(&converter->decoded_names.ends);
     cells_free(&converter->decoded_names);
     *converter = (Converter){0};
 }

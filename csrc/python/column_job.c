@@ -1,8 +1,9 @@
-// The ColumnJob type: the core's job on an Arrow column, for Python's threads to work on.
+// The ColumnJob type: the core's job on an Arrow column, and the threads that work on it.
 #include "column_result.h"
 #include "host.h"
 
 #include "../core/arrow/job.h"
+#include "../core/threads.h"
 
 // Below this, waiting to get the GIL back would cost more than the work.
 enum { GIL_FREE_SIZE = 64 << 10 };
@@ -129,26 +130,64 @@ static PyObject *column_size(PyObject *self, PyObject *Py_UNUSED(unused)) {
     return PyLong_FromUnsignedLongLong(((ColumnJob *)self)->job.size);
 }
 
-static PyObject *work(PyObject *object, PyObject *hears_signals) {
-    ColumnJob *self = (ColumnJob *)object;
-    const bool all_in_python = self->call->plan.values.route == ROUTE_OVERRIDE;
-    const bool lets_go = !all_in_python && self->job.size >= GIL_FREE_SIZE;
+// What one thread does. The first is the calling thread's.
+typedef struct {
+    Job *job;
     PythonHost host;
+    Thread *thread;
+    bool has_failed;
     Fault fault;
-    host_start(&host, self->call, lets_go, hears_signals == Py_True);
-    const bool done = job_work(&self->job, &host.host, &fault);
-    host_finish(&host, done ? NULL : &fault);
-    if (done || fault.kind == FAULT_STOPPED) Py_RETURN_NONE;
-    return raise_fault(self->call, &fault, true);
+} Share;
+
+static void work(Share *share) {
+    const bool done = job_work(share->job, &share->host.host, &share->fault);
+    share->has_failed = !done && share->fault.kind != FAULT_STOPPED;
 }
 
-static PyObject *stop(PyObject *self, PyObject *Py_UNUSED(unused)) {
-    job_stop(&((ColumnJob *)self)->job);
-    Py_RETURN_NONE;
+static void help_out(void *share) {
+    work(share);
+    host_end_helper(&((Share *)share)->host);
 }
 
-static PyObject *finish(PyObject *object, PyObject *Py_UNUSED(unused)) {
+// Fewer threads do the same work if some cannot start.
+static void work_on_threads(ColumnJob *self, Share *shares, size_t count) {
+    const bool all_in_python = self->call->plan.values.route == ROUTE_OVERRIDE;
+    const bool lets_go = count > 1 || (!all_in_python && self->job.size >= GIL_FREE_SIZE);
+    for (size_t i = 0; i < count; i++)
+        shares[i] = (Share){.job = &self->job, .host = host_for_helper(self->call)};
+    host_start(&shares->host, self->call, lets_go, true);
+    for (size_t i = 1; i < count; i++) shares[i].thread = thread_start(help_out, &shares[i]);
+    work(shares);
+    host_leave_python(&shares->host);
+    for (size_t i = 1; i < count; i++)
+        if (shares[i].thread) thread_join(shares[i].thread);
+    host_enter_python(&shares->host);
+}
+
+// Raises the first share's fault, if any has one.
+static bool settle(const CallObject *call, Share *shares, size_t count) {
+    Share *failed = NULL;
+    for (size_t i = 0; i < count; i++) {
+        if (shares[i].has_failed && !failed)
+            failed = &shares[i];
+        else
+            host_finish(&shares[i].host, NULL);
+    }
+    if (!failed) return true;
+    host_finish(&failed->host, &failed->fault);
+    return raise_fault(call, &failed->fault, true);
+}
+
+static PyObject *run(PyObject *object, PyObject *thread_count) {
     ColumnJob *self = (ColumnJob *)object;
+    const size_t count = larger(PyLong_AsSize_t(thread_count), 1);
+    if (PyErr_Occurred()) return NULL;
+    Share *shares = PyMem_Calloc(count, sizeof *shares);
+    if (!shares) return PyErr_NoMemory();
+    work_on_threads(self, shares, count);
+    const bool is_good = settle(self->call, shares, count);
+    PyMem_Free(shares);
+    if (!is_good) return NULL;
     if (!job_is_done(&self->job)) return PyErr_Format(PyExc_RuntimeError, "the job is not done");
     Column *column = self->job.result;
     if (!column_finish(column)) return PyErr_NoMemory();
@@ -159,9 +198,7 @@ static PyObject *finish(PyObject *object, PyObject *Py_UNUSED(unused)) {
 int add_column_job(PyObject *module) {
     static PyMethodDef methods[] = {
         {"size", column_size, METH_NOARGS, NULL},
-        {"work", work, METH_O, NULL},
-        {"stop", stop, METH_NOARGS, NULL},
-        {"finish", finish, METH_NOARGS, NULL},
+        {"run", run, METH_O, NULL},
         {NULL, NULL, 0, NULL},
     };
     static PyType_Slot slots[] = {

@@ -1,18 +1,5 @@
 #include "convert.h"
 
-PyObject *convert_row(const Conversion *conversion, PyObject *value, Fault *fault) {
-    const Plan *plan = &conversion->call->plan;
-    PyObject *result = NULL;
-    if (is_query(plan))
-        result = convert_query(conversion, value, fault);
-    else if (rarely(plan->values.route == ROUTE_OVERRIDE))
-        fail(fault, FAULT_NEEDS_HOST);
-    else
-        result = convert_plain_value(&plan->values, value, fault);
-    if (result || fault->kind != FAULT_NEEDS_HOST) return result;
-    return take_slow_path(conversion->call, PART_ROW, value, conversion->among_many, fault);
-}
-
 PyObject *settle_value(const CallObject *call, PyObject *value, Fault *fault) {
     PyObject *result = fault->kind == FAULT_NEEDS_HOST
                            ? take_slow_path(call, PART_ROW, value, false, fault)

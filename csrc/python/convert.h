@@ -13,8 +13,7 @@ typedef struct {
     bool among_many;      // the value is a row, so a null may stand for a bad one
 } Conversion;
 
-// These convert a plain str or bytes, or give NULL and a fault as take_slow_path does.
-PyObject *convert_row(const Conversion *, PyObject *value, Fault *);
+// Converts a plain str or bytes, or gives NULL and a fault.
 PyObject *convert_query(const Conversion *, PyObject *url, Fault *);
 
 // Settles a plain value on which the core failed, and raises if it is bad.

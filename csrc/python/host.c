@@ -79,9 +79,20 @@ PyObject *raise_fault(const CallObject *call, const Fault *fault, bool has_row) 
     return NULL;
 }
 
-static void enter_python(PythonHost *host) {
-    if (host->thread) PyEval_RestoreThread(host->thread);
-    host->thread = NULL;
+bool host_enter_python(PythonHost *host) {
+    if (host->holds_gil) return true;
+    if (!host->thread) host->thread = PyThreadState_New(host->interpreter);
+    if (!host->thread) return false;
+    PyEval_RestoreThread(host->thread);
+    host->holds_gil = true;
+    return true;
+}
+
+void host_leave_python(PythonHost *host) {
+    if (host->lets_go && host->holds_gil) {
+        host->thread = PyEval_SaveThread();
+        host->holds_gil = false;
+    }
 }
 
 static void keep_error(PythonHost *host) {
@@ -100,7 +111,7 @@ static bool append_cell(PyObject *cell, Buffer *out) {
 // the batch ends.
 static HostAnswer host_convert(Host *base, Part part, Span src, bool is_text, Buffer *out) {
     PythonHost *host = (PythonHost *)base;
-    enter_python(host);
+    if (!host_enter_python(host)) return HOST_FAILED;
     PyObject *value = PyBytes_FromStringAndSize((const char *)src.data, (Py_ssize_t)src.size);
     PyObject *result =
         value ? ask_python(host->call, NAME_convert_cell, part, value, is_text) : NULL;
@@ -131,29 +142,44 @@ static bool host_carry_on(Host *base) {
     PythonHost *host = (PythonHost *)base;
     bool carries_on = true;
     if (host->hears_signals && milliseconds() >= host->next_hearing) {
-        enter_python(host);
+        host_enter_python(host);
         carries_on = PyErr_CheckSignals() == 0;
         if (!carries_on) keep_error(host);
         host->next_hearing = milliseconds() + HEARING_INTERVAL;
     }
-    if (host->lets_go && !host->thread) host->thread = PyEval_SaveThread();
+    host_leave_python(host);
     return carries_on;
 }
 
+PythonHost host_for_helper(const CallObject *call) {
+    return (PythonHost){.host = {host_convert, host_carry_on},
+                        .call = call,
+                        .lets_go = true,
+                        .interpreter = PyInterpreterState_Get()};
+}
+
 void host_start(PythonHost *host, const CallObject *call, bool lets_go, bool hears_signals) {
-    *host = (PythonHost){.host = {host_convert, host_carry_on},
-                         .call = call,
-                         .lets_go = lets_go,
-                         .hears_signals = hears_signals};
+    *host = host_for_helper(call);
+    host->lets_go = lets_go;
+    host->hears_signals = hears_signals;
+    host->holds_gil = true;
     if (hears_signals) host->next_hearing = milliseconds() + HEARING_INTERVAL;
-    if (lets_go) host->thread = PyEval_SaveThread();
+    host_leave_python(host);
+}
+
+void host_end_helper(PythonHost *host) {
+    if (!host->thread) return;
+    host_enter_python(host);
+    PyThreadState_Clear(host->thread);
+    PyThreadState_DeleteCurrent();
 }
 
 void host_finish(PythonHost *host, const Fault *fault) {
-    enter_python(host);
-    if (fault && (fault->kind == FAULT_HOST_REFUSED || fault->kind == FAULT_HOST_FAILED))
+    if (!fault || (fault->kind != FAULT_HOST_REFUSED && fault->kind != FAULT_HOST_FAILED))
+        Py_XDECREF(host->error);
+    else if (host->error)
         restore_error(host->error);
     else
-        Py_XDECREF(host->error);
+        PyErr_NoMemory();
     host->error = NULL;
 }

@@ -18,15 +18,26 @@ PyObject *raise_fault(const CallObject *, const Fault *, bool has_row);
 typedef struct {
     Host host;
     const CallObject *call;
-    bool lets_go;          // of the GIL, between batches
-    bool hears_signals;    // only the main thread does
-    PyThreadState *thread; // while the GIL is released
+    bool lets_go;       // of the GIL, between batches
+    bool hears_signals; // only the calling thread does
+    bool holds_gil;
+    PyInterpreterState *interpreter;
+    PyThreadState *thread; // a helper has none until it needs Python
     int64_t next_hearing;  // in milliseconds
     PyObject *error;       // the latest exception, which is not pending
 } PythonHost;
 
 void host_start(PythonHost *, const CallObject *, bool lets_go, bool hears_signals);
-// Takes the GIL back. If `fault` is given and is the host's, its exception is then pending.
+// For a thread that Python does not know, which calls host_end_helper as its last step.
+PythonHost host_for_helper(const CallObject *);
+void host_end_helper(PythonHost *);
+
+// This fails only for a helper, and for lack of memory.
+bool host_enter_python(PythonHost *);
+void host_leave_python(PythonHost *);
+
+// The last step, with the GIL. If `fault` is given and is the host's, its exception is then
+// pending.
 void host_finish(PythonHost *, const Fault *fault);
 
 #endif

@@ -15,7 +15,6 @@ static bool read_fields(PyObject *numbers, Buffer *fields) {
 
 // Gives the output, and how many bytes and line ends of the block it covers.
 static PyObject *run(const CallObject *call, bool is_text, const LineFormat *format, Span block) {
-    accustom_malloc(block.size);
     Converter *converter = calloc(1, sizeof *converter);
     if (!converter) return PyErr_NoMemory();
     Buffer out = {0};
@@ -26,6 +25,7 @@ static PyObject *run(const CallObject *call, bool is_text, const LineFormat *for
         used = convert_lines(converter, format, block, &out);
     const size_t lines = call->plan.values.kernel->count_byte(block.data, used, '\n');
     const bool failed = converter->fault.kind == FAULT_HOST_FAILED;
+    host_enter_python(&host);
     host_finish(&host, failed ? &converter->fault : NULL);
     const char *data = out.data ? (const char *)out.data : "";
     PyObject *result = failed ? NULL

@@ -1,7 +1,7 @@
 // Lists of values.
 #include "convert.h"
 
-// In characters, with each row counted as ROW_COST more: a few milliseconds of the slowest work.
+// In characters, with ROW_COST more for each row and name: a few milliseconds of the slowest work.
 enum { ROW_COST = 64, WORK_BETWEEN_CHECKS = 1 << 20, CHECKS_BETWEEN_PAUSES = 16 };
 
 typedef struct {
@@ -21,16 +21,30 @@ static PyObject *result_for_null(const Conversion *conversion, PyObject *null) {
                                                            : Py_NewRef(null);
 }
 
-static PyObject *convert_plain(const Conversion *conversion, PyObject *value, size_t row,
-                               Progress *progress) {
-    const size_t name_count = (size_t)PyTuple_GET_SIZE(conversion->call->names);
-    progress->work += plain_source(value).length + ROW_COST * name_count;
-    Fault fault;
-    PyObject *result = convert_row(conversion, value, &fault);
+NEVER_INLINE static PyObject *settle_row(const Conversion *conversion, PyObject *value, size_t row,
+                                         Fault *fault) {
+    const CallObject *call = conversion->call;
+    PyObject *result =
+        fault->kind == FAULT_NEEDS_HOST ? take_slow_path(call, PART_ROW, value, true, fault) : NULL;
     if (result) return result;
-    if (forgives(conversion, &fault)) return result_for_null(conversion, Py_None);
-    fault.row = row;
-    return raise_fault(conversion->call, &fault, true);
+    if (forgives(conversion, fault)) return result_for_null(conversion, Py_None);
+    fault->row = row;
+    return raise_fault(call, fault, true);
+}
+
+ALWAYS_INLINE PyObject *convert_plain(const Conversion *conversion, PyObject *value, size_t row,
+                                      Progress *progress) {
+    const Plan *plan = &conversion->call->plan;
+    progress->work += plain_source(value).length;
+    Fault fault;
+    PyObject *result = NULL;
+    if (is_query(plan))
+        result = convert_query(conversion, value, &fault);
+    else if (rarely(plan->values.route == ROUTE_OVERRIDE))
+        fail(&fault, FAULT_NEEDS_HOST);
+    else
+        result = convert_plain_value(&plan->values, value, &fault);
+    return result ? result : settle_row(conversion, value, row, &fault);
 }
 
 NEVER_INLINE static PyObject *convert_other(const Conversion *conversion, PyObject *item,
@@ -47,9 +61,10 @@ NEVER_INLINE static PyObject *convert_other(const Conversion *conversion, PyObje
 }
 
 static bool replace_items(const Conversion *conversion, PyObject *rows) {
+    const size_t row_cost = ROW_COST * (1 + (size_t)PyTuple_GET_SIZE(conversion->call->names));
     Progress progress = {0};
     for (Py_ssize_t row = 0; row < PyList_GET_SIZE(rows); row++) {
-        progress.work += ROW_COST;
+        progress.work += row_cost;
         if (rarely(progress.work > WORK_BETWEEN_CHECKS) && !carry_on(&progress)) return false;
         PyObject *item = PyList_GET_ITEM(rows, row);
         PyObject *result = is_plain_value(item)

@@ -6,6 +6,8 @@
 // for good input.
 #include "value.h"
 
+#include "../core/atomics.h"
+
 enum {
     // Encoding can make twelve bytes of a character, where decoding only shrinks.
     ENCODING_BLOCK_LENGTH = 8 << 10,
@@ -18,13 +20,28 @@ enum {
 };
 
 typedef struct {
+    Buffer utf8; // a block of a wide source; later, a piece as code points
+    Buffer piece;
+} Scratch;
+
+// One is kept for the next call, or malloc would give its pages back and ask for them again.
+static void *spare_scratch;
+
+static void return_scratch(Scratch *scratch) {
+    Scratch *unwanted = pointer_swap(&spare_scratch, scratch);
+    if (!unwanted) return;
+    buffer_discard(&unwanted->utf8);
+    buffer_discard(&unwanted->piece);
+    free(unwanted);
+}
+
+typedef struct {
     const Coding *coding;
     Source source;
     bool as_text;
     size_t done; // items of the source
 
-    Buffer utf8; // a block of a wide source; later, a piece as code points
-    Buffer scratch;
+    Scratch *scratch;
     Span piece; // the block's result: in `scratch`, or already in its place
     TextShape shape;
 
@@ -83,11 +100,11 @@ static bool make_piece(LongValue *value, Span text, Fault *fault) {
         value->ceiling == 0x7F && room > room_to_convert(value->coding, text.size);
     Buffer place = {
         .data = in_place ? value->data + value->length : NULL, .capacity = room, .borrowed = true};
-    Buffer *out = in_place ? &place : &value->scratch;
-    value->scratch.size = 0;
+    Buffer *out = in_place ? &place : &value->scratch->piece;
+    value->scratch->piece.size = 0;
     if (!convert_text(value->coding, text, value->as_text, out, &value->shape, fault)) return false;
     if (in_place && value->shape.ceiling > 0x7F) {
-        out = &value->scratch;
+        out = &value->scratch->piece;
         if (!buffer_append(out, place.data, place.size)) return fail(fault, FAULT_NO_MEMORY);
     }
     value->piece = (Span){out->data, out->size};
@@ -104,7 +121,7 @@ static bool convert_block(LongValue *value, Fault *fault) {
         block.length += is_continuation(block.data[block.length]);
 
     uint8_t *room = NULL;
-    if (block.width) room = buffer_reserve(&value->utf8, utf8_room(&block) + KERNEL_SLACK);
+    if (block.width) room = buffer_reserve(&value->scratch->utf8, utf8_room(&block) + KERNEL_SLACK);
     if (block.width && !room) return fail(fault, FAULT_NO_MEMORY);
     Span text = read_utf8(value->coding->kernel, &block, room);
     if (text.size == HAS_SURROGATE) return fail(fault, FAULT_NEEDS_HOST);
@@ -136,7 +153,7 @@ static bool write_piece(LongValue *value, Fault *fault) {
         return true;
     }
     const bool has_slack = (value->capacity - value->length) * width >= KERNEL_SLACK;
-    uint8_t *points = has_slack ? dst : buffer_reserve(&value->utf8, size + KERNEL_SLACK);
+    uint8_t *points = has_slack ? dst : buffer_reserve(&value->scratch->utf8, size + KERNEL_SLACK);
     if (!points) return fail(fault, FAULT_NO_MEMORY);
     value->coding->kernel->from_utf8(value->piece.data, value->piece.size, value->width, points);
     if (!has_slack) memcpy(dst, points, size);
@@ -160,8 +177,23 @@ static bool resize(LongValue *value, size_t capacity) {
     return status == 0;
 }
 
+// glibc maps fresh pages for any block that is larger than the largest that it has seen freed. Were
+// a large result shrunk, the same call would pay for those each time, so a little room stays
+// unused.
+static bool cut_to_length(LongValue *value) {
+    enum { MAPPED_SIZE_MIN = 120 << 10 };
+    const size_t width = (size_t)value->width;
+    if (value->capacity * width < MAPPED_SIZE_MIN || value->length < value->capacity / 3 * 2)
+        return resize(value, value->length);
+    memset(value->data + value->length * width, 0, width);
+    if (value->as_text)
+        ((PyASCIIObject *)value->result)->length = (Py_ssize_t)value->length;
+    else
+        Py_SET_SIZE(value->result, (Py_ssize_t)value->length);
+    return true;
+}
+
 static bool replace_result(LongValue *value, size_t capacity) {
-    accustom_malloc(times(capacity, (size_t)width_for(value->ceiling)));
     PyObject *fresh = value->as_text ? PyUnicode_New((Py_ssize_t)capacity, value->ceiling)
                                      : PyBytes_FromStringAndSize(NULL, (Py_ssize_t)capacity);
     if (!fresh) return false;
@@ -203,15 +235,9 @@ static bool make_room(LongValue *value, uint64_t expected) {
     return true;
 }
 
-// A huge page that was mostly left empty would break the bound on memory. So the advice covers only
-// what is sure to be used, and is taken back before malloc can hand the range to another block.
 static bool fill_result(LongValue *value, bool *finished, Fault *fault) {
-    const size_t surely_used = value->has_forecast ? value->capacity : value->capacity / 4 * 3;
-    const size_t size = surely_used * (size_t)value->width;
     PyThreadState *thread = leave_python(value);
-    prefer_huge_pages(value->data, size, true);
     const bool good = write_pieces(value, finished, fault);
-    prefer_huge_pages(value->data, size, false);
     enter_python(thread);
     return good;
 }
@@ -235,13 +261,15 @@ static bool build_result(LongValue *value, Fault *fault) {
         good = fill_result(value, &finished, fault);
     }
     if (!good || value->length == value->capacity) return good;
-    return resize(value, value->length) || fail(fault, FAULT_HOST_FAILED);
+    return cut_to_length(value) || fail(fault, FAULT_HOST_FAILED);
 }
 
 PyObject *convert_long(const Coding *coding, const Source *source, bool as_text, Fault *fault) {
     LongValue value = {.coding = coding, .source = *source, .as_text = as_text, .shape = {0, 0x7F}};
+    value.scratch = pointer_swap(&spare_scratch, NULL);
+    if (!value.scratch) value.scratch = calloc(1, sizeof(Scratch));
+    if (!value.scratch) return checked(PyErr_NoMemory(), fault);
     if (!build_result(&value, fault)) Py_CLEAR(value.result);
-    buffer_free(&value.utf8);
-    buffer_free(&value.scratch);
+    return_scratch(value.scratch);
     return value.result;
 }

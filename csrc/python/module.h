@@ -25,7 +25,8 @@ typedef enum {
     HELD_decode_error, HELD_word_fault, HELD_place_error, HELD_read_row, HELD_finish_write,
     // The class whose methods take the calls that Codec's do not.
     HELD_general_encoder,
-    // urllib.parse's own functions.
+    // urllib.parse's own functions, as `quote_via` names them, and copies for unusual calls.
+    HELD_real_quote, HELD_real_quote_plus,
     HELD_quote, HELD_quote_plus, HELD_quote_from_bytes, HELD_unquote, HELD_unquote_plus,
     HELD_unquote_to_bytes, HELD_urlencode, HELD_parse_qsl, HELD_parse_qs,
     HELD_COUNT
@@ -55,7 +56,7 @@ typedef struct {
     PyObject *names[NAME_COUNT];
     PyObject *held[HELD_COUNT];
     Shortcut shortcuts[SHORTCUT_COUNT];
-    struct Workspace *spare_workspace;
+    void *spare_workspace;
 } State;
 
 static inline State *state_of(PyObject *module) { return PyModule_GetState(module); }

@@ -1,10 +1,11 @@
 #include "workspace.h"
 
+#include "../core/atomics.h"
 #include "../core/query/query.h"
 
 static Workspace *swap_spare(State *state, Workspace *workspace) {
 #ifdef Py_GIL_DISABLED
-    return _Py_atomic_exchange_ptr(&state->spare_workspace, workspace);
+    return pointer_swap(&state->spare_workspace, workspace);
 #else
     Workspace *spare = state->spare_workspace;
     state->spare_workspace = workspace;
@@ -22,7 +23,7 @@ Workspace *take_workspace(State *state) {
 void free_workspace(Workspace *workspace) {
     if (!workspace) return;
     converter_free(&workspace->converter);
-    buffer_free(&workspace->text);
+    buffer_discard(&workspace->text);
     free(workspace);
 }
 

@@ -1,5 +1,5 @@
 from collections.abc import Callable, Mapping
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 from ._base.arrow import Capsules
 from ._base.call import PreparedCall
@@ -58,12 +58,27 @@ class ColumnJob:
         self, *, call: PreparedCall, labels: tuple[bytes, ...], source: object
     ) -> None: ...
     def size(self) -> int: ...
-    def work(self, hears_signals: bool, /) -> None: ...
-    def stop(self) -> None: ...
-    def finish(self) -> Capsules: ...
+    def run(self, thread_count: int, /) -> Capsules: ...
+
+_AnyFunction: TypeAlias = Callable[..., object]
 
 # This adds the nine functions of urlcodec.parse to the module.
-def bind_urllib(originals: Mapping[str, Callable[..., object]], unreserved: str, /) -> None: ...
+def bind_urllib(
+    for_unusual_calls: Mapping[str, _AnyFunction],
+    quote: object,
+    quote_plus: object,
+    unreserved: str,
+    /,
+) -> None: ...
+
+# The result calls `ours` while `namespace` holds `watched` unchanged, and otherwise `old`.
+def guarded(
+    ours: _AnyFunction,
+    old: _AnyFunction,
+    namespace: dict[str, object],
+    watched: dict[str, object],
+    /,
+) -> _AnyFunction | None: ...
 
 class DropIn:
     def __init__(self, function: Callable[..., object], /) -> None: ...

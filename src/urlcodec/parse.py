@@ -5,8 +5,8 @@ from types import ModuleType
 from urllib.parse import *  # noqa: F403
 
 from ._backend import backend
-from ._parse.originals import find_originals
-from ._parse.rebinding import Rebinding
+from ._parse.installation import Installation
+from ._parse.originals import copy_of, find_originals
 
 __all__ = ["install", "uninstall"]
 __all__ += urllib.parse.__all__
@@ -20,20 +20,21 @@ globals().update(
 
 # Type checkers see urllib's own nine functions.
 _originals = find_originals()
-_functions = backend.urllib_functions(_originals)
+_copies = {name: copy_of(function) for name, function in _originals.items()}
+_functions = backend.urllib_functions(_originals, _copies)
 globals().update(_functions)
-_rebinding = Rebinding(_originals, _functions)
+_installation = Installation(_functions)
 
 
 def install() -> None:
-    """Make the whole process use these functions in place of urllib's nine.
+    """Make urllib's own nine functions faster, for the whole process.
 
-    They are rebound in urllib.parse, and in the globals of each module that has imported them. A
-    name that someone else has replaced is left alone.
+    They stay the same objects. Where someone has replaced or changed one, before or after, those
+    that call it still do.
     """
-    _rebinding.install()
+    _installation.install()
 
 
 def uninstall() -> None:
-    """Undo install(), also in the modules that have been imported since."""
-    _rebinding.uninstall()
+    """Undo install()."""
+    _installation.uninstall()

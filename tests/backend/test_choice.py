@@ -30,6 +30,7 @@ def test_the_best_kernel_is_the_default():
 
 
 @pytest.mark.skipif(not os.path.exists("/proc/cpuinfo"), reason="reads Linux's view of the CPU")
+@pytest.mark.needs_real_host
 def test_dispatch_agrees_with_the_os(compiled):
     with open("/proc/cpuinfo") as file:
         flags = set(file.read().split())
@@ -67,6 +68,7 @@ import sys, urlcodec
 code = f'''
 import sys; sys.path[:] = {sys.path!r}
 import urlcodec.parse
+urlcodec.parse.install()
 print(urlcodec.kernel(), urlcodec.parse.urlencode({{"a": "é"}}), flush=True)
 '''
 if sys.version_info >= (3, 13):
@@ -84,6 +86,32 @@ print(urlcodec.kernel(), "a=" + urlcodec.encode("é"))
 def test_subinterpreters(uc):
     done = run(SUBINTERPRETERS, uc.kernel())
     assert (done.returncode, done.stdout.splitlines()) == (0, [f"{uc.kernel()} a=%C3%A9"] * 3)
+
+
+@pytest.mark.one_kernel
+def test_a_large_column_in_a_subinterpreter(compiled, python):
+    """No data library loads there, so the column is made outside."""
+    pytest.importorskip("pyarrow")
+    code = """
+        import ctypes, importlib, sys, pyarrow as pa
+        name = "_interpreters" if sys.version_info >= (3, 13) else "_xxsubinterpreters"
+        interpreters = importlib.import_module(name)
+        rows = pa.array([b"a%20b" * 20] * 999 + [b"\\xe9"]).view(pa.string())
+        capsules = pa.concat_arrays([rows] * 100).__arrow_c_array__()
+        interpreter = interpreters.create()
+        interpreters.run_string(interpreter, f'''if True:
+            import ctypes, sys; sys.path[:] = {sys.path!r}
+            import urlcodec
+            class Column:
+                def __arrow_c_array__(self):
+                    return ctypes.cast({id(capsules)}, ctypes.py_object).value
+            print(type(urlcodec.decode_many(Column(), errors="keep")).__name__, flush=True)
+        ''')
+        interpreters.destroy(interpreter)
+    """
+    if sys.version_info[:2] == (3, 12):
+        pytest.skip("ctypes does not load there either")
+    assert python(code) == "ArrowArray\n"
 
 
 @pytest.mark.skipif("t" not in getattr(sys, "abiflags", ""), reason="needs a free-threaded build")

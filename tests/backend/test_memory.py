@@ -47,6 +47,7 @@ measures_memory = pytest.mark.skipif(
 )
 
 
+@pytest.mark.needs_real_host
 @measures_memory
 @pytest.mark.parametrize("unit", ["abc d", "abcdé", "я ", "😀", "a" * 999 + "😀"], ids=range(5))
 def test_peak_is_the_result_and_little_more(compiled, python, unit):
@@ -68,21 +69,51 @@ for convert, src in (
     assert max(map(int, python(RESIDENT + code).split())) < MIB
 
 
+@pytest.mark.needs_real_host
 @measures_memory
-def test_a_value_leaves_no_advice_for_huge_pages(compiled, python):
-    """A later block at the same address would take whole huge pages for its ends."""
+def test_no_advice_on_huge_pages_outlives_a_result(compiled, python):
+    pytest.importorskip("pyarrow")
     code = """
-import re, urlcodec as uc
-result = uc.decode(uc.encode("a b" * 3_000_000 + "😀"))
-with open("/proc/self/smaps") as file:
-    mappings = re.findall("(?ms)^([0-9a-f]+)-([0-9a-f]+) .*?^VmFlags:(.*?)$", file.read())
-for start, end, flags in mappings:
-    if int(start, 16) <= id(result) + len(result) < int(end, 16):
-        print("hg" in flags.split())
+import re, pyarrow as pa, urlcodec as uc, urlcodec.parse
+
+def advised():
+    with open("/proc/self/smaps") as file:
+        maps = re.findall("(?ms)^([0-9a-f]+)-([0-9a-f]+) .*?^VmFlags:(.*?)$", file.read())
+    return [(start, end) for start, end, flags in maps if {"hg", "nh"} & set(flags.split())]
+
+text, column, pins = "a b" * 1_000_000, pa.repeat("a b" * 20, 100_000), []
+before = advised()
+for _ in range(4):
+    uc.decode(uc.encode(text)), uc.parse.urlencode({"a": text}), uc.encode_many(column)
+    pins.append(bytes(200_000))
+print(set(advised()) - set(before))
 """
-    assert python(code) == "False\n"
+    assert python(code, URLCODEC_THREADS="1", ARROW_DEFAULT_MEMORY_POOL="system") == "set()\n"
 
 
+@pytest.mark.needs_real_host
+@measures_memory
+@pytest.mark.parametrize(
+    "call",
+    [
+        "uc.decode('a%20b' * 6000)",
+        "uc.encode('é😀' * 9000, normalize=True)",
+        "uc.query_param('?a=1' + '&b' * 50_000, 'a')",
+        "uc.remove_params('?a=1' + '&%62' * 25_000, 'b')",
+    ],
+)
+def test_malloc_still_gives_memory_back(compiled, python, call):
+    code = f"""
+{call}
+before = resident("VmRSS")
+blocks = [b"x" * (400 << 10) for _ in range(100)]
+del blocks[:-1]
+print(resident("VmRSS") - before)
+"""
+    assert int(python(RESIDENT + code)) < 8 * MIB
+
+
+@pytest.mark.needs_real_host
 @measures_memory
 def test_a_column_costs_its_entries_its_codes_and_its_result(python):
     for library in ("pandas", "polars", "pyarrow"):

@@ -11,6 +11,7 @@ from oracle import outcome
 duckdb = pytest.importorskip("duckdb")
 pa = pytest.importorskip("pyarrow")
 
+VERSION = tuple(map(int, duckdb.__version__.split(".")[:2]))
 UNSIGNED = {"allow_unsigned_extensions": True}
 
 
@@ -171,7 +172,8 @@ def test_again_and_from_cursors(connection, register):
 def test_names(connection, register):
     register(connection, prefix="A_", plus=False)
     register(connection, prefix="a_")
-    assert one(connection, "select a_url_param(name := 'q', url := '/?q=1+2')") == ("1 2",)
+    by_name = "name := 'q', url := '/?q=1+2'" if VERSION >= (1, 4) else "'/?q=1+2', 'q'"
+    assert one(connection, f"select a_url_param({by_name})") == ("1 2",)
     assert one(connection, "select a_url_remove_params('/?[a]=1&b', '[a]')") == ("/?b",)
 
 
@@ -244,9 +246,10 @@ def test_stored_dictionaries(register, way, tmp_path, entries):
         assert one(connection, sql) == ("1",)
         sql = "select count(*) from t where pct_encode(u) = url_encode(url_remove_params(u, 'b'))"
         assert one(connection, sql) == (40000,)
-        if not duckdb.__version__.startswith("1.2."):
-            sql = "select ok, try(pct_decode(u))[:4] from t where rowid % 50 < 2 group by all order by ok"
-            assert connection.sql(sql).fetchall() == [(False, None), (True, "?a=A")]
+        if VERSION >= (1, 3):  # which brought try()
+            sql = "select ok, try(pct_decode(u)) from t limit 300"
+            rows = {(ok, text and text[:4]) for ok, text in connection.execute(sql).fetchall()}
+            assert rows == {(False, None), (True, "?a=A")}
 
 
 def test_a_file_is_left_as_it_was(register, way, tmp_path):

@@ -39,13 +39,6 @@ bool builder_has_room(const Builder *builder, const Cells *cells) {
            fits(&builder->data, data_needed(builder, cells));
 }
 
-// Linux aligns a mapping of whole huge pages, which then needs no small ones at its ends.
-static size_t in_whole_pages(size_t size) {
-    enum { MALLOC_HEADER_ROOM = 64 };
-    if (size < 2 * HUGE_PAGE_SIZE) return size;
-    return ((size + MALLOC_HEADER_ROOM) / HUGE_PAGE_SIZE + 1) * HUGE_PAGE_SIZE - MALLOC_HEADER_ROOM;
-}
-
 // Pages that are never written cost nothing, so this guesses a little high.
 static bool grow(Buffer *buffer, size_t extra, double share) {
     if (fits(buffer, extra)) return true;
@@ -54,8 +47,7 @@ static bool grow(Buffer *buffer, size_t extra, double share) {
     const double foreseen = (double)needed / share * 1.0625;
     const size_t least = needed + needed / 16;
     const size_t wanted = foreseen < (double)(SIZE_MAX / 2) ? (size_t)foreseen : least;
-    return buffer_set_capacity(buffer, in_whole_pages(wanted)) ||
-           buffer_set_capacity(buffer, least);
+    return buffer_set_capacity(buffer, wanted) || buffer_set_capacity(buffer, least);
 }
 
 bool builder_make_room(Builder *builder, const Cells *cells, double share) {

@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "../atomics.h"
+#include "../threads.h"
 
 enum {
     // Threads with small pieces share each huge page of the result, and wait on its fault together.

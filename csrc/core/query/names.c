@@ -119,8 +119,8 @@ bool matcher_of_list(Matcher *matcher, const Plan *plan, Span list) {
 }
 
 void matcher_free(Matcher *matcher) {
-    buffer_free(&matcher->patterns);
-    buffer_free(&matcher->buckets);
+    buffer_discard(&matcher->patterns);
+    buffer_discard(&matcher->buckets);
 }
 
 ALWAYS_INLINE bool is_at(const Matcher *matcher, const uint8_t *at, Span piece) {

@@ -175,11 +175,11 @@ static PyObject *iterate_pairs(const State *state, PyObject *query) {
 // Fails unless `quote_via` is quote or quote_plus, ours or urllib's.
 static bool read_quoter(const State *state, PyObject *quote_via, Held *quoter) {
     *quoter = HELD_quote_plus;
-    if (!quote_via || quote_via == state->held[HELD_quote_plus]) return true;
+    if (!quote_via || quote_via == state->held[HELD_real_quote_plus]) return true;
     PyCFunction ours = PyCFunction_Check(quote_via) ? PyCFunction_GET_FUNCTION(quote_via) : NULL;
     if (ours == AS_METHOD(quote_plus)) return true;
     *quoter = HELD_quote;
-    return quote_via == state->held[HELD_quote] || ours == AS_METHOD(quote);
+    return quote_via == state->held[HELD_real_quote] || ours == AS_METHOD(quote);
 }
 
 static PyObject *write_query(Writer *writer, PyObject *pairs) {

@@ -57,7 +57,7 @@ static void set_defaults(State *state, Span unreserved) {
     set_add(&state->quoting[true].rules.safe, ' ');
 }
 
-// Adds the nine functions to the module, given urllib's own by their names.
+// Adds the nine functions to the module, given copies of urllib's own by their names.
 static PyObject *bind_urllib(PyObject *module, PyObject *args) {
     static const struct {
         const char *name;
@@ -69,9 +69,12 @@ static PyObject *bind_urllib(PyObject *module, PyObject *args) {
         FUNCTION(urlencode), FUNCTION(parse_qsl),    FUNCTION(parse_qs),
     };
     State *state = state_of(module);
-    PyObject *originals;
+    PyObject *originals, *real_quote, *real_quote_plus;
     const char *unreserved;
-    if (!PyArg_ParseTuple(args, "Os", &originals, &unreserved)) return NULL;
+    if (!PyArg_ParseTuple(args, "OOOs", &originals, &real_quote, &real_quote_plus, &unreserved))
+        return NULL;
+    Py_XSETREF(state->held[HELD_real_quote], Py_NewRef(real_quote));
+    Py_XSETREF(state->held[HELD_real_quote_plus], Py_NewRef(real_quote_plus));
     set_defaults(state, span_of(unreserved));
     for (size_t i = 0; i < sizeof FUNCTIONS / sizeof *FUNCTIONS; i++) {
         PyObject *original = PyMapping_GetItemString(originals, FUNCTIONS[i].name);
@@ -87,6 +90,7 @@ static PyObject *bind_urllib(PyObject *module, PyObject *args) {
 int add_urllib(PyObject *module) {
     static PyMethodDef functions[] = {
         {"bind_urllib", bind_urllib, METH_VARARGS, NULL},
+        {"guarded", new_guarded, METH_VARARGS, NULL},
         {NULL, NULL, 0, NULL},
     };
     return add_drop_in(module) < 0 ? -1 : PyModule_AddFunctions(module, functions);

@@ -9,6 +9,7 @@
 
 extern PyMethodDef quote_functions[], parse_query_functions[], urlencode_functions[];
 int add_drop_in(PyObject *module);
+PyObject *new_guarded(PyObject *module, PyObject *args);
 
 PyObject *quote(PyObject *module, FASTCALL_PARAMETERS);
 PyObject *quote_plus(PyObject *module, FASTCALL_PARAMETERS);

@@ -13,7 +13,7 @@ from .._base.inputs import read_row
 from .._base.options import UNRESERVED
 from .._base.packing import pack, pack_recipe
 from .._base.recipe import Recipe
-from .._base.threads import run_on_threads
+from .._base.threads import threads_for
 from .._base.transcoding import spell_name
 from .._base.types import Part, Result, Value
 from .._base.writers import finish_write
@@ -24,8 +24,6 @@ if TYPE_CHECKING:
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-# Starting a thread costs about as much as converting a fifth of this.
-_SIZE_FOR_A_THREAD = 2 << 20
 _REMEMBERED_NAMES_MAX = 1024
 
 _native.bind(
@@ -39,6 +37,7 @@ _native.bind(
 
 Codec = _native.Codec
 adopt_methods: Callable[[type, type], None] = _native.adopt_methods
+guarded = _native.guarded
 
 
 def prepare(call: Call) -> PreparedCall:
@@ -119,17 +118,17 @@ def convert_arrow(call: Call, column: ArrowColumn[Column_co]) -> Column_co:
     labels = tuple(label.encode() for label in call.labels)
     job = _native.ColumnJob(call=prepare(call), labels=labels, source=source)
     # Threads that all wait for the GIL are slower than one.
-    wanted = 1 if call.recipe.leans_on_python else job.size() // _SIZE_FOR_A_THREAD
-    run_on_threads(job.work, job.stop, wanted)
+    with threads_for(0 if call.recipe.leans_on_python else job.size()) as count:
+        result = job.run(count)
     exporter = ArrowArray if isinstance(source, tuple) else ArrowStream
-    return column.import_result(exporter(job.finish()))
+    return column.import_result(exporter(result))
 
 
 def urllib_functions(
-    originals: Mapping[str, Callable[..., object]],
+    originals: Mapping[str, Callable[..., object]], copies: Mapping[str, Callable[..., object]]
 ) -> Mapping[str, Callable[..., object]]:
-    """The functions of urlcodec.parse, given urllib's own."""
-    _native.bind_urllib(originals, UNRESERVED)
+    """The functions of urlcodec.parse, given urllib's own, and copies for unusual calls."""
+    _native.bind_urllib(copies, originals["quote"], originals["quote_plus"], UNRESERVED)
     functions = {}
     for name, original in originals.items():
         function = getattr(_native, name)

@@ -1,9 +1,16 @@
-"""How many threads a large column gets, and running its work on them."""
+"""How many threads a large input gets."""
 
+import math
 import operator
 import os
-from collections.abc import Callable
-from threading import Thread
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from .cpus import usable_cpus
+
+# Each thread adds a fixed cost and divides the rest, so the best number grows as a square root. Two
+# pay for themselves from four times this size.
+_SIZE_UNIT = 1 << 20
 
 _chosen: int | None = None
 
@@ -14,7 +21,7 @@ if hasattr(os, "register_at_fork"):
 
 
 def set_threads(count: int | None) -> int:
-    """Set how many threads convert a large column, and give the number before.
+    """Set the most threads that convert a large column, and give the number before.
 
     None restores the default: URLCODEC_THREADS, or else OMP_NUM_THREADS, or else the number of CPUs
     that the process may use.
@@ -40,56 +47,23 @@ def thread_limit() -> int:
     shared = os.environ.get("OMP_NUM_THREADS", "").partition(",")[0].strip()
     if _is_count(shared):
         return int(shared)
-    if hasattr(os, "process_cpu_count"):
-        return os.process_cpu_count() or 1
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return usable_cpus()
 
 
 def _is_count(text: str) -> bool:
     return text.isdecimal() and int(text) > 0
 
 
-def run_on_threads(work: Callable[[bool], None], stop: Callable[[], None], wanted: int) -> None:
-    """Call `work` here and on other threads, up to `wanted` in all, and raise what any raises.
-
-    `work` is told whether it is on the calling thread. `stop` makes every call of it return soon.
-    """
-    if wanted <= 1:
-        return work(True)
-    errors: list[BaseException] = []
-
-    def help_out() -> None:
-        try:
-            work(False)
-        except BaseException as error:
-            errors.append(error)
-
-    count = max(min(wanted, thread_limit() - len(_working)), 1)
-    helpers = [Thread(target=help_out, name="urlcodec", daemon=True) for _ in range(count - 1)]
+@contextmanager
+def threads_for(size: int) -> Iterator[int]:
+    """How many are to work on `size` bytes, the caller's own included."""
+    count = math.isqrt(size // _SIZE_UNIT)
+    if count <= 1:
+        yield 1
+        return
+    count = max(min(count, min(thread_limit(), usable_cpus()) - len(_working)), 1)
     _working.extend([None] * count)
     try:
-        _start(helpers)
-        work(True)
-        _join(helpers)
-    except BaseException:
-        stop()
-        _join(helpers)
-        raise
+        yield count
     finally:
         del _working[:count]
-    if errors:
-        raise errors.pop()
-
-
-def _start(threads: list[Thread]) -> None:
-    for thread in threads:
-        try:
-            thread.start()
-        except RuntimeError:  # a limit has been reached, or Python is shutting down
-            return
-
-
-def _join(threads: list[Thread]) -> None:
-    for thread in threads:
-        if thread.is_alive():
-            thread.join()

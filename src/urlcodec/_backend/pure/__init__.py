@@ -30,6 +30,10 @@ def convert_arrow(call: Call, column: ArrowColumn[Column_co]) -> Column_co:
 
 
 def urllib_functions(
-    originals: Mapping[str, Callable[..., object]],
+    originals: Mapping[str, Callable[..., object]], copies: Mapping[str, Callable[..., object]]
 ) -> Mapping[str, Callable[..., object]]:
     return originals
+
+
+def guarded(ours: object, old: object, namespace: object, watched: object, /) -> None:
+    """urllib's functions are ours, which leaves install() nothing to do."""
