@@ -5,6 +5,13 @@ bool cells_reserve(Cells *cells, size_t count) {
            buffer_reserve(&cells->nulls, count + PADDING) && buffer_reserve(&cells->data, PADDING);
 }
 
+bool cells_append(Cells *cells, Span cell) {
+    if (cell.size && !buffer_append(&cells->data, cell.data, cell.size)) return false;
+    if (!cells_reserve(cells, 1)) return false;
+    cells_add(cells, cells->data.size, false);
+    return true;
+}
+
 static void drop_ends(Cells *cells, size_t count) {
     if (count == 0) cells->null_count = 0;
     for (size_t i = count; cells->null_count && i < cells->count; i++)
@@ -24,6 +31,12 @@ void cells_free(Cells *cells) {
     buffer_free(&cells->ends);
     buffer_free(&cells->nulls);
     *cells = (Cells){0};
+}
+
+void cells_discard(Cells *cells) {
+    buffer_discard(&cells->data);
+    buffer_discard(&cells->ends);
+    cells_free(cells);
 }
 
 void output_truncate(Output *output, size_t rows) {

@@ -38,9 +38,14 @@ ALWAYS_INLINE void cells_add(Cells *cells, size_t end, bool is_null) {
     cells_commit(cells, 1, is_null);
 }
 
+// Adds a copy of `cell`, or an empty cell for a null.
+bool cells_append(Cells *cells, Span cell);
+
 // Drops all but the first `count`.
 void cells_truncate(Cells *cells, size_t count);
 void cells_free(Cells *cells);
+// As buffer_discard.
+void cells_discard(Cells *cells);
 
 // Writes a padded cell in the 16 bytes that Arrow's views and DuckDB's strings both are: its size,
 // and then all of it if that is 12 bytes or fewer, or else its first four and the 8 bytes of

@@ -39,9 +39,12 @@ void converter_free(Converter *converter) {
     buffer_discard(&converter->places);
     buffer_discard(&converter->spans);
     buffer_discard(&converter->matches);
-    buffer_discard(&converter->decoded_names.data);
-    buffer_discard(&converter->decoded_names.ends);
-    cells_free(&converter->decoded_names);
+    buffer_discard(&converter->marks);
+    for (int i = 0; i < 2; i++) {
+        buffer_discard(&converter->rounds[i]);
+        cells_discard(&converter->parts[i]);
+    }
+    cells_discard(&converter->cleaned);
     *converter = (Converter){0};
 }
 
@@ -57,6 +60,8 @@ static bool convert_queries(Converter *converter, Rows rows) {
         done = add_pairs(converter);
     else if (done && operation == REMOVE_PARAMS)
         done = add_remainders(converter);
+    else if (done && operation == SORT_PARAMS)
+        done = add_sorted(converter);
     else if (done)
         done = add_params(converter);
     if (!done) output_truncate(&converter->output, rows_before);
@@ -66,7 +71,8 @@ static bool convert_queries(Converter *converter, Rows rows) {
 bool convert_rows(Converter *converter, Rows rows) {
     const Plan *plan = converter->call.plan;
     if (!is_query(plan)) {
-        const ValueStep step = {&plan->values, PART_ROW, plan->nulls_faults};
+        const ValueStep step = {&plan->values, converter->call.is_text, PART_ROW,
+                                plan->nulls_faults};
         return convert_values(converter, step, rows, converter->output.columns);
     }
     if (convert_queries(converter, rows)) return true;

@@ -31,7 +31,9 @@ typedef struct {
     Rows scanned; // the rows that `fields` counts in, which may be copies
     Fields *fields;
     Buffer copied_rows, places, spans, matches;
-    Cells decoded_names;
+    Buffer marks, rounds[2];
+    Cells parts[2]; // names and values, decoded or written anew
+    Cells cleaned;
 } Converter;
 
 // Readies a zeroed or used converter for `call`, with empty output.
@@ -45,6 +47,7 @@ bool convert_rows(Converter *, Rows rows);
 // One column's worth of values, and what becomes of a bad one.
 typedef struct {
     const Coding *coding;
+    bool is_text;
     Part part;
     bool nulls_faults;
 } ValueStep;

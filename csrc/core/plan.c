@@ -12,7 +12,7 @@ static bool is_on(Span value) { return value.size > 0; }
 bool make_plan(const Recipe *recipe, const uint16_t *table, Plan *plan) {
     // In the order of each enumeration.
     static const char *const OPERATIONS[] = {"encode", "decode", "param", "params",
-                                             "pairs",  "remove", NULL};
+                                             "pairs",  "remove", "sort",  NULL};
     static const char *const POLICIES[] = {"strict", "keep", "replace", "handler", NULL};
     static const char *const ROUTES[] = {"utf-8", "table", "codec", NULL};
     const int operation = index_of(OPERATIONS, recipe->operation);
@@ -30,7 +30,8 @@ bool make_plan(const Recipe *recipe, const uint16_t *table, Plan *plan) {
     if (is_on(recipe->plus)) write_space_as_plus(&names.rules);
 
     Coding values = names;
-    values.encodes = operation == ENCODE;
+    values.encodes = operation == ENCODE || operation == SORT_PARAMS;
+    if (operation == SORT_PARAMS) values.rules = (Rules){.space = ' '}; // it only reads a '+'
     values.policy = (Policy)policy;
     values.normalizes = is_on(recipe->normalize);
     values.hides_controls = is_on(recipe->for_lines);
@@ -46,7 +47,11 @@ bool make_plan(const Recipe *recipe, const uint16_t *table, Plan *plan) {
                    .syntax = {.bare = is_on(recipe->bare_query),
                               .skips_mark = true,
                               .fragment = is_on(recipe->fragment),
-                              .separator = '&'},
+                              .separator = '&',
+                              .finds_rare_marks = operation == REMOVE_PARAMS,
+                              .finds_backslashes = is_on(recipe->for_lines)},
+                   .mask = recipe->mask,
+                   .for_lines = is_on(recipe->for_lines),
                    .ignore_case = is_on(recipe->ignore_case),
                    .nulls_faults = is_on(recipe->nulls_faults)};
     return true;

@@ -6,7 +6,15 @@
 #include "kernels/kernel.h"
 #include "recipe.h"
 
-typedef enum { ENCODE, DECODE, FIND_PARAM, FIND_PARAMS, FIND_PAIRS, REMOVE_PARAMS } Operation;
+typedef enum {
+    ENCODE,
+    DECODE,
+    FIND_PARAM,
+    FIND_PARAMS,
+    FIND_PAIRS,
+    REMOVE_PARAMS,
+    SORT_PARAMS
+} Operation;
 
 // What decoding does about bad escapes. Only the host can run a handler.
 typedef enum { POLICY_STRICT, POLICY_KEEP, POLICY_REPLACE, POLICY_HANDLER } Policy;
@@ -37,7 +45,9 @@ typedef struct {
     Coding values;
     Coding names; // how the names of fields are read for comparing
     QuerySyntax syntax;
+    Span mask; // null to remove; it points into the recipe
     bool ignore_case;
+    bool for_lines;
     bool nulls_faults; // among many rows, a bad one gives a null
 } Plan;
 

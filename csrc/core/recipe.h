@@ -12,7 +12,7 @@
 // clang-format off
 #define EACH_RECIPE_ENTRY(X) \
     X(safe) X(plus) X(keep_escapes) X(protect) X(encoding) X(errors) X(normalize) \
-    X(bare_query) X(fragment) X(ignore_case) \
+    X(bare_query) X(fragment) X(ignore_case) X(mask) \
     X(operation) X(kernel) X(plain) X(for_lines) X(nulls_faults)
 // clang-format on
 

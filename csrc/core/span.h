@@ -14,6 +14,8 @@ ALWAYS_INLINE Span span_between(const uint8_t *start, const uint8_t *end) {
     return (Span){start, (size_t)(end - start)};
 }
 
+ALWAYS_INLINE const uint8_t *end_of(Span span) { return span.data + span.size; }
+
 ALWAYS_INLINE Span span_of(const char *text) { return (Span){(const uint8_t *)text, strlen(text)}; }
 
 ALWAYS_INLINE bool spells(Span span, const char *text) {
@@ -31,8 +33,9 @@ ALWAYS_INLINE bool has_byte(Span span, uint8_t byte) {
 }
 
 enum {
-    // Bytes are "padded" if this many more can be read after them, whatever those hold.
-    PADDING = 64,
+    // Bytes are "padded" if this many more can be read after them, whatever those hold: a block
+    // of 64, and a little beyond it.
+    PADDING = 72,
     // A batch has at most this many rows, and ends with the row that takes it to this size.
     BATCH_ROWS = 128,
     BATCH_SIZE = 16 << 10,

@@ -2,7 +2,7 @@
 #ifndef URLCODEC_SYNTAX_H
 #define URLCODEC_SYNTAX_H
 
-#include "compiler.h"
+#include "span.h"
 
 enum { ESCAPE_SIZE = 3, UTF8_SIZE_MAX = 4 };
 
@@ -23,6 +23,14 @@ ALWAYS_INLINE int hex_pair(uint8_t high, uint8_t low) {
 // The byte that the escape at `at` stands for, or a negative number if none starts there.
 ALWAYS_INLINE int escape_at(const uint8_t *at, const uint8_t *end) {
     return end - at >= ESCAPE_SIZE && at[0] == '%' ? hex_pair(at[1], at[2]) : -1;
+}
+
+// Whether the first '=' comes before any mark of a URL's other parts.
+ALWAYS_INLINE bool is_bare_query(Span row) {
+    static const bool DECIDES[256] = {['='] = 1, ['/'] = 1, [':'] = 1, ['?'] = 1, ['#'] = 1};
+    for (size_t i = 0; i < row.size; i++)
+        if (DECIDES[row.data[i]]) return row.data[i] == '=';
+    return false;
 }
 
 ALWAYS_INLINE bool is_continuation(int byte) { return (byte & ~0x3F) == 0x80; }

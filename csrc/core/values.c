@@ -41,7 +41,7 @@ static bool add_value(Converter *converter, ValueStep step, Span value, Cells *c
     Fault *fault = &converter->fault;
     TextShape shape;
     bool is_null = !value.data;
-    const bool is_text = converter->call.is_text;
+    const bool is_text = step.is_text;
     bool done = is_null;
     if (!done && is_text && !step.coding->encodes && !is_utf8(step.coding->kernel, value))
         fail(fault, FAULT_NEEDS_HOST); // a raw byte must not join with an escape
@@ -128,8 +128,9 @@ static bool convert_run(const Coding *coding, bool is_text, Run *run, uint8_t *d
 }
 
 // Gives false, with nothing added, if the values must go one by one.
-static bool add_run(Converter *converter, const Coding *coding, Rows values, bool in_order,
-                    Group group, Cells *cells) {
+static bool add_run(Converter *converter, ValueStep step, Rows values, bool in_order, Group group,
+                    Cells *cells) {
+    const Coding *coding = step.coding;
     const bool fits = group.size <= RUN_SIZE_MAX && group.count > 1;
     const bool keeps_escapes = coding->encodes && coding->rules.keep_escapes;
     if (!fits || keeps_escapes || coding->route == ROUTE_OVERRIDE) return false;
@@ -149,7 +150,7 @@ static bool add_run(Converter *converter, const Coding *coding, Rows values, boo
         gather_rows(coding->kernel, values, room, run->ends);
         run->text.data = room;
     }
-    if (!convert_run(coding, converter->call.is_text, run, dst)) {
+    if (!convert_run(coding, step.is_text, run, dst)) {
         converter->wary_runs = WARY_RUNS;
         return false;
     }
@@ -173,7 +174,7 @@ bool convert_values(Converter *converter, ValueStep step, Rows values, Cells *ce
         const size_t most = converter->wary_runs ? WARY_RUN_LENGTH : RUN_LENGTH;
         const Group group = take_group(values.spans + done, smaller(values.count - done, most));
         const Rows some = some_rows(values, done, group.count);
-        if (!add_run(converter, step.coding, some, in_order, group, cells)) {
+        if (!add_run(converter, step, some, in_order, group, cells)) {
             for (size_t i = 0; i < group.count; i++) {
                 if (add_value(converter, step, some.spans[i], cells)) continue;
                 converter->fault.row = done + i;

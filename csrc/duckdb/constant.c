@@ -8,6 +8,7 @@ enum { MARK_ROW = 1, MARK_POSITION = 2, MARK_WRITTEN = 3 };
 bool read_constant(Span packed, Constant *constant) {
     Recipe recipe;
     if (!packed.size || !read_recipe(take_item(&packed), &recipe)) return false;
+    constant->keep = take_item(&packed);
     constant->wordings = take_item(&packed);
     return make_plan(&recipe, NULL, &constant->plan);
 }

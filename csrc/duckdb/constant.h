@@ -8,6 +8,7 @@
 
 typedef struct {
     Plan plan;
+    Span keep;     // a packed list of patterns
     Span wordings; // a packed list of each kind of fault and then its message
 } Constant;
 

@@ -42,7 +42,8 @@ static bool add_functions(Connection connection) {
                        add_function(connection, "urlcodec_decode", run_convert, false, text) &&
                        add_function(connection, "urlcodec_param", run_param, true, text) &&
                        add_function(connection, "urlcodec_pairs", run_pairs, false, pairs) &&
-                       add_function(connection, "urlcodec_remove", run_remove, true, text);
+                       add_function(connection, "urlcodec_remove", run_remove, true, text) &&
+                       add_function(connection, "urlcodec_sort", run_sort, false, text);
     duckdb.free_type(&pairs);
     duckdb.free_type(&pair);
     duckdb.free_type(&text);

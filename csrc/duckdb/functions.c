@@ -11,7 +11,7 @@ typedef struct {
     Converter converter;
     Input rows;
     Input names; // if the operation has them
-    Matcher matcher;
+    Matcher matcher, keep;
     Vector result;
     size_t result_items;
 } Invocation;
@@ -56,8 +56,12 @@ static size_t convert_some(Invocation *invocation, size_t first, size_t end) {
 
 static bool convert_all(Invocation *invocation, size_t count) {
     Converter *converter = &invocation->converter;
-    const Call call = {
-        .plan = &invocation->constant.plan, .is_text = true, .names = &invocation->matcher};
+    const Call call = {.plan = &invocation->constant.plan,
+                       .is_text = true,
+                       .names = &invocation->matcher,
+                       .keep = &invocation->keep};
+    if (!matcher_of_list(&invocation->keep, call.plan, invocation->constant.keep))
+        return fail(&converter->fault, FAULT_NO_MEMORY);
     if (!converter_start(converter, call, NULL)) return false;
     size_t written = 0;
     size_t end = 0;
@@ -115,10 +119,15 @@ static void run(CallInfo info, Chunk arguments, Vector result, Operation one, Op
         report(info, &invocation.constant, &invocation.converter.fault);
     converter_free(&invocation.converter);
     matcher_free(&invocation.matcher);
+    matcher_free(&invocation.keep);
 }
 
 void run_convert(CallInfo info, Chunk arguments, Vector result) {
     run(info, arguments, result, ENCODE, DECODE);
+}
+
+void run_sort(CallInfo info, Chunk arguments, Vector result) {
+    run(info, arguments, result, SORT_PARAMS, SORT_PARAMS);
 }
 
 void run_param(CallInfo info, Chunk arguments, Vector result) {

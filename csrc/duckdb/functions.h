@@ -4,6 +4,6 @@
 
 #include "api.h"
 
-ScalarBody run_convert, run_param, run_pairs, run_remove;
+ScalarBody run_convert, run_param, run_pairs, run_remove, run_sort;
 
 #endif

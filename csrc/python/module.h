@@ -35,7 +35,7 @@ typedef enum {
 // Each function that shortcuts.c has a twin of, and how many of its parameters are not options.
 #define EACH_SHORTCUT(X) \
     X(encode, 1) X(decode, 1) X(query_param, 2) X(query_params, 2) X(query_pairs, 1) \
-    X(remove_params, 2)
+    X(remove_params, 2) X(sort_params, 1)
 #define AS_SHORTCUT(name, arity) SHORTCUT_##name,
 enum { EACH_SHORTCUT(AS_SHORTCUT) SHORTCUT_COUNT };
 // clang-format on

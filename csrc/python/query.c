@@ -74,18 +74,22 @@ static PyObject *new_pairs(const Reading *reading) {
     return pairs;
 }
 
-// Joins the pieces where the row was, as each lies no earlier than its new place.
-static PyObject *new_remainder(Workspace *workspace, PyObject *url, Rows pieces, Fault *fault) {
-    uint8_t *text = workspace->text.data;
-    size_t size = 0;
-    for (size_t i = 0; i < pieces.count; i++) {
-        memmove(text + size, pieces.spans[i].data, pieces.spans[i].size);
-        size += pieces.spans[i].size;
-    }
+// Gives the row that removal or sorting has added to the output.
+static PyObject *new_edited(const Workspace *workspace, PyObject *url, Fault *fault) {
+    const Span row = workspace->row;
+    const Span edited = cell_at(workspace->converter.output.columns, 0);
+    if (edited.size == row.size && memcmp(edited.data, row.data, row.size) == 0)
+        return Py_NewRef(url);
     const bool is_text = workspace->converter.call.is_text;
-    if (!is_text || PyUnicode_IS_ASCII(url))
-        return checked(new_narrow((Span){text, size}, is_text), fault);
-    return checked(PyUnicode_DecodeUTF8((const char *)text, (Py_ssize_t)size, NULL), fault);
+    if (!is_text || PyUnicode_IS_ASCII(url)) return checked(new_narrow(edited, is_text), fault);
+    return checked(PyUnicode_DecodeUTF8((const char *)edited.data, (Py_ssize_t)edited.size, NULL),
+                   fault);
+}
+
+static bool edit_row(Converter *converter) {
+    if (!converter_start(converter, converter->call, NULL)) return false;
+    const bool sorts = converter->call.plan->operation == SORT_PARAMS;
+    return sorts ? add_sorted(converter) : add_remainders(converter);
 }
 
 PyObject *convert_query(const Conversion *conversion, PyObject *url, Fault *fault) {
@@ -101,12 +105,8 @@ PyObject *convert_query(const Conversion *conversion, PyObject *url, Fault *faul
     const QuerySyntax syntax = syntax_for(call);
     if (scan_source(workspace, call->plan->values.kernel, &syntax, &source)) {
         if (operation == FIND_PAIRS) return new_pairs(&reading);
-        if (operation == REMOVE_PARAMS) {
-            Rows pieces;
-            uint32_t size;
-            if (find_remainders(converter, &pieces, &size))
-                return size == workspace->row.size ? Py_NewRef(url)
-                                                   : new_remainder(workspace, url, pieces, fault);
+        if (operation == REMOVE_PARAMS || operation == SORT_PARAMS) {
+            if (edit_row(converter)) return new_edited(workspace, url, fault);
         } else {
             const Span *values = find_params(converter);
             if (values && operation == FIND_PARAM) return decode_found(&reading, *values);

@@ -28,9 +28,12 @@ void free_workspace(Workspace *workspace) {
 }
 
 void return_workspace(State *state, Workspace *workspace) {
-    enum { KEPT_SIZE_MAX = 16 << 10 };
+    enum { KEPT_SIZE_MAX = 32 << 10 };
+    const Converter *converter = &workspace->converter;
+    const size_t output_size =
+        converter->output.columns ? converter->output.columns->data.capacity : 0;
     const bool is_small =
-        workspace->text.capacity + workspace->converter.spans.capacity <= KEPT_SIZE_MAX;
+        workspace->text.capacity + converter->spans.capacity + output_size <= KEPT_SIZE_MAX;
     Workspace *unwanted = is_small ? swap_spare(state, workspace) : workspace;
     if (unwanted) free_workspace(unwanted);
 }

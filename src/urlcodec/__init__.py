@@ -11,6 +11,8 @@ from ._api.queries import (
     query_params_many,
     remove_params,
     remove_params_many,
+    sort_params,
+    sort_params_many,
 )
 from ._api.urlencoder import URLEncoder
 from ._api.values import decode, decode_many, encode, encode_many
@@ -47,6 +49,8 @@ __all__ = [
     "remove_params",
     "remove_params_many",
     "set_threads",
+    "sort_params",
+    "sort_params_many",
 ]
 
 # Pickles and tracebacks then use the public names, which outlive any change of layout.

@@ -179,6 +179,8 @@ def every_path(uc):
             lambda x: uc.query_params(x, ["a", "é", b"\xff"], bare_query=True, errors="strict"),
             lambda x: uc.query_pairs(x, bare_query=True, errors="ignore"),
             lambda x: uc.remove_params(x, ["a*", "é"], keep="b", bare_query=True),
+            lambda x: uc.remove_params(x, "*b*", mask="x"),
+            uc.sort_params,
             lambda x: uc.query_params_many([x, None], ["a", "é"], errors="null"),
             lambda x: uc.decode_many([x, None, x], errors="null"),
             lambda x: refusal(uc.encode_many, [x, 5]),

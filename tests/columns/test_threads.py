@@ -42,6 +42,7 @@ def test_the_same_result_as_on_one(compiled, threads, rng, kind):
             compiled.encode_many,
             compiled.decode_many,
             compiled.query_pairs_many,
+            compiled.sort_params_many,
             lambda urls: compiled.query_params_many(urls, ["a", "b"]),
             lambda urls: compiled.remove_params_many(urls, "a*"),
         ):

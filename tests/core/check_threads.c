@@ -88,7 +88,8 @@ static void compare(Call call) {
 }
 
 int main(void) {
-    static const char *const OPERATIONS[] = {"encode", "decode", "params", "pairs", "remove"};
+    static const char *const OPERATIONS[] = {"encode", "decode", "params",
+                                             "pairs",  "remove", "sort"};
     const Kernel *kernels[KERNEL_COUNT_MAX];
     usable_kernels(kernels);
     static Matcher names;

@@ -4,6 +4,7 @@
 // purpose.
 #include "../../csrc/core/arrow/job.h"
 #include "../../csrc/core/lines/lines.h"
+#include "../../csrc/core/query/query.h"
 #include "guards.h"
 
 // Takes one of `count` choices out of `switches`.
@@ -14,18 +15,18 @@ static unsigned pick(uint32_t *switches, unsigned count) {
 }
 
 static Plan pick_plan(uint32_t *switches) {
-    static const char *const OPERATIONS[] = {"encode", "decode", "param",
-                                             "params", "pairs",  "remove"};
+    static const char *const OPERATIONS[] = {"encode", "decode", "param", "params",
+                                             "pairs",  "remove", "sort"};
     static const char *const POLICIES[] = {"strict", "keep", "replace"};
     Recipe recipe = {
         .kernel = span_of("scalar"), .encoding = span_of("utf-8"), .safe = span_of("abc")};
     recipe.operation = span_of(OPERATIONS[pick(switches, sizeof OPERATIONS / sizeof *OPERATIONS)]);
     recipe.errors = span_of(POLICIES[pick(switches, 3)]);
-    Span *const optional[] = {&recipe.protect,     &recipe.plus,        &recipe.keep_escapes,
-                              &recipe.for_lines,   &recipe.bare_query,  &recipe.fragment,
-                              &recipe.ignore_case, &recipe.nulls_faults};
+    Span *const optional[] = {&recipe.protect,     &recipe.plus,         &recipe.keep_escapes,
+                              &recipe.for_lines,   &recipe.bare_query,   &recipe.fragment,
+                              &recipe.ignore_case, &recipe.nulls_faults, &recipe.mask};
     for (size_t i = 0; i < sizeof optional / sizeof *optional; i++)
-        if (pick(switches, 2)) *optional[i] = span_of("/");
+        if (pick(switches, 2)) *optional[i] = span_of(optional[i] == &recipe.mask ? "x" : "/");
     Plan plan;
     if (!make_plan(&recipe, NULL, &plan)) abort();
     return plan;
@@ -167,12 +168,30 @@ static void check_lines(const Kernel *kernel, Call call, Call by_scalar, size_t 
     buffer_free(&want);
 }
 
+// The plain code that has all the rules must agree with the fast code, and a second pass must
+// change nothing.
+static void check_removal(Call call, const TestColumn *column, const Cells *results) {
+    static uint8_t padded[INPUT_MAX + PADDING];
+    const Kernel *kernel = scalar;
+    Converter converter = {.call = call};
+    for (size_t row = 0; row < results->count; row++) {
+        const Span given = column->rows[row], want = cell_at(results, row);
+        if (!given.data) continue;
+        const Span rows[] = {{memcpy(padded, given.data, given.size), given.size}, want};
+        for (int i = 0; i < 2; i++) {
+            const Span got = clean_row(&converter, rows[i]);
+            CHECK(!got.data || (got.size == want.size && !memcmp(got.data, want.data, got.size)));
+        }
+    }
+    converter_free(&converter);
+}
+
 static void compare_columns(uint32_t switches, const uint8_t *data, size_t size) {
     static TestColumn column;
     const Plan plan = pick_plan(&switches);
     static Matcher names;
     const char *patterns = plan.operation == FIND_PARAM      ? "1:a"
-                           : plan.operation == REMOVE_PARAMS ? "2:a*0:2:AB"
+                           : plan.operation == REMOVE_PARAMS ? "2:a*0:4:*B*c"
                                                              : "1:a0:2:AB";
     if (!matcher_of_list(&names, &plan, span_of(patterns))) abort();
     column.type.is_text = pick(&switches, 2);
@@ -188,6 +207,8 @@ static void compare_columns(uint32_t switches, const uint8_t *data, size_t size)
     bool good = converter_start(&want, by_scalar, NULL);
     for (int64_t row = 0; good && row < column.array.length; row++)
         good = convert_rows(&want, (Rows){.spans = &column.rows[row], .count = 1});
+    if (good && plan.operation == REMOVE_PARAMS)
+        check_removal(by_scalar, &column, want.output.columns);
     const size_t field_count = pick(&switches, 3);
     const bool is_spoiled = pick(&switches, 4) == 0;
     if (is_spoiled) spoil_column(&column, switches);
@@ -199,7 +220,8 @@ static void compare_columns(uint32_t switches, const uint8_t *data, size_t size)
         Call call = by_scalar;
         call.plan = &on_kernel;
         check_column(kernels[i], call, &column, is_spoiled ? NULL : &want);
-        if (plan.operation != FIND_PARAM && plan.operation != FIND_PAIRS)
+        if (plan.operation != FIND_PARAM && plan.operation != FIND_PAIRS &&
+            plan.operation != SORT_PARAMS)
             check_lines(kernels[i], call, by_scalar, field_count, text);
     }
     converter_free(&want);

@@ -11,7 +11,7 @@ def expected_rows(function, urls, args, options):
 
     def one(function, url, args):
         result = None if url is None else outcome(getattr(oracle, function), url, *args, **options)
-        return None if isinstance(result, tuple) and options["errors"] == "null" else result
+        return None if isinstance(result, tuple) and options.get("errors") == "null" else result
 
     rows = []
     for row, url in enumerate(urls):
@@ -98,6 +98,8 @@ def test_random_columns(uc, rng, kind):
         function, args, options = samples.query_call(rng)
         sample, count = rng.choice([samples.url, samples.plain_url]), rng.choice([0, 1, 20, 150])
         urls = [None if rng.random() < 0.1 else sample(rng) for _ in range(count)]
+        if function == "remove_params":
+            urls = [url and samples.without_nesting(url, options) for url in urls]
         try:
             rows = read(getattr(uc, f"{function}_many")(make(urls), *args, **options))
         except uc.DecodeError as error:
@@ -151,6 +153,7 @@ def test_raw_bytes_in_text_are_written_as_escapes(uc, errors):
     assert uc.query_pairs_many(column, errors=errors)[3].as_py() == [{"name": "q", "value": "%C3"}]
     cleaned = uc.remove_params_many(column, "q", errors=errors)
     assert cleaned.to_pylist() == ["/?j=%E9%41", "/?j=%C3%A9", "/?j=é", "/%E9", "%A9"]
+    assert uc.sort_params_many(column)[3].as_py() == "/%E9?q=%C3"
     assert uc.decode_many(column, errors=errors)[1].as_py() == f"/?j={joined}&q=%FF"
     assert uc.encode_many(column)[4].as_py() == "%A9"
 

@@ -16,7 +16,8 @@ from oracle import outcome
         ("/p?aa=1&ba=2&b=a", None),
         ("/p#x?a=1", None),
         ("/p?b=1#&a=1", None),
-        ("a=1", None),
+        ("a=1", "1"),
+        ("/a=1", None),
         ("", None),
     ],
 )

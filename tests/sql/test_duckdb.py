@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import oracle
 import pytest
 import samples
+import secrets_in_urls
 from oracle import outcome
 
 duckdb = pytest.importorskip("duckdb")
@@ -66,6 +67,7 @@ def test_random_rows(connection, register, way, rng, errors):
     options = {"errors": errors, "ignore_case": True, "fragment": True, "protect": "/"}
     assert register(connection, **options) == way
     urls = [rng.choice([samples.url, samples.plain_url, lambda _: None])(rng) for _ in range(2500)]
+    urls = [url and samples.without_nesting(url) for url in urls]
     names = [rng.choice(["a", "b", "é", "a" * 32, None]) for _ in urls]
     connection.register("given", pa.table({"u": urls, "n": names}))
     connection.execute("create table t as from given")
@@ -89,6 +91,19 @@ def test_random_rows(connection, register, way, rng, errors):
             expect(oracle.remove_params, url, ["a*"]),
             expect(oracle.remove_params, url, [name] if name else []),
         )
+
+
+def test_keep_mask_and_preset(connection, register, way, uc, rng):
+    assert register(connection, keep=["i*"], mask="x", preset=uc.URI, unsafe="a") == way
+    sql = (
+        "select url_remove_params('/?id=1&a=2', '*'), url_sort_params('/?b&a'), pct_encode('/a b')"
+    )
+    assert one(connection, sql) == ("/?id=1&a=x", "/?a=&b=", "/%61%20b")
+    urls, expected = zip(*[secrets_in_urls.planted(rng, "x") for _ in range(200)], strict=True)
+    sql = f"select url_remove_params(unnest($1), {secrets_in_urls.PATTERNS})"
+    assert connection.execute(sql, [list(urls)]).fetchall() == [(url,) for url in expected]
+    with pytest.raises(TypeError, match="preset"):
+        register(connection, preset="uri")
 
 
 def test_lists_of_patterns_from_other_functions(connection, register):

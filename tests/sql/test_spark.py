@@ -25,7 +25,7 @@ EXPECTED = [
         "?q=a+%C3%A9",
     ),
     (None,) * 8,
-    ("q%3D1%25", None, None, None, "1%", [], "q=1%", "q=1%"),
+    ("q%3D1%25", None, None, None, "1%", None, "", "q=1%"),
 ]
 
 
@@ -46,6 +46,9 @@ def test_spark(uc, monkeypatch):
         assert list(map(tuple, spark.sql(QUERY).collect())) == EXPECTED
         nulls = "select pct_encode(null), url_param(null, null), url_pairs(null), url_remove_params('?a', null)"
         assert tuple(spark.sql(nulls).first()) == (None,) * 4
+        register(spark, keep="id", mask="x", preset=uc.URI)
+        sql = "select url_remove_params('/?id=1&a=2', '*'), url_sort_params('/?b&a'), pct_encode('/ ')"
+        assert tuple(spark.sql(sql).first()) == ("/?id=1&a=x", "/?a=&b=", "/%20")
         register(spark)
         raw = f"unhex('{RAW.hex()}')"
         # Before 4.1, Spark itself fails on such text as it makes a Series of objects.

@@ -2,6 +2,7 @@
 
 import codecs
 import contextlib
+import fnmatch
 import itertools
 import re
 import string
@@ -159,10 +160,11 @@ def _legacy_character(data, codec, long_fault, encoding):
 
 def _sections(url, bare_query, fragment):
     """Matches whose first group is what opens some fields, and whose second is the fields."""
+    bare_query = bare_query or re.match("[^/:?#]*=", url)
     patterns = [r"(\??)(.*)"] if bare_query else [r"[^?#]*(\?)([^#]*)"]
     if fragment and not bare_query:
-        has_mark = "?" in url.partition("#")[2]
-        patterns.append(r"[^#]*#[^?]*(\?)(.*)" if has_mark else r"[^#]*(#)(.*=.*)")
+        is_all_fields = "=" in url.partition("#")[2].partition("?")[0]
+        patterns.append(r"[^#]*(#)(.*)" if is_all_fields else r"[^#]*#[^?]*(\?)(.*)")
     return [match for pattern in patterns if (match := re.match(pattern, url, re.DOTALL))]
 
 
@@ -203,21 +205,42 @@ def query_pairs(url, **options):
 
 
 def remove_params(
-    url, names, keep=(), bare_query=False, fragment=True, ignore_case=True, **options
+    url, names, keep=(), mask=None, bare_query=False, fragment=True, ignore_case=True, **options
 ):
+    """For fields that "&" alone separates. secrets_in_urls.py covers the other places."""
+
     def matches(field, patterns):
         name = _name(field.split("=")[0], ignore_case=ignore_case, **options)
-        patterns = [
-            _folded(p, ignore_case) for p in ([patterns] if type(patterns) is str else patterns)
-        ]
-        return any(name.startswith(p[:-1]) if p.endswith("*") else name == p for p in patterns)
+        patterns = [patterns] if type(patterns) is str else patterns
+        return any(
+            fnmatch.fnmatchcase(name, _folded(p, ignore_case).replace("?", "[?]")) for p in patterns
+        )
+
+    def goes(field):
+        return field and matches(field, names) and not matches(field, keep)
 
     for section in reversed(_sections(url, bare_query, fragment)):
         fields = section[2].split("&")
-        left = [f for f in fields if not (f and matches(f, names) and not matches(f, keep))]
+        if mask is None:
+            left = [field for field in fields if not goes(field)]
+        else:
+            left = [re.sub("=.*", "=" + mask, f) if goes(f) else f for f in fields]
         if left != fields:
             rest = section[1] + "&".join(left) if any(left) else ""
             url = url[: section.start(1)] + rest + url[section.end(2) :]
+    return url
+
+
+def sort_params(url, bare_query=False, plus=True):
+    def respell(part):
+        return urllib.parse.quote(
+            urllib.parse.unquote_to_bytes(part.replace("+", " ") if plus else part), ""
+        )
+
+    pairs = [(respell(field[1]), respell(field[2])) for field in _fields(url, bare_query)]
+    query = "&".join(f"{name}={value}" for name, value in sorted(pairs, key=lambda pair: pair[0]))
+    for section in _sections(url, bare_query, False):
+        url = url[: section.start(2 if query else 1)] + query + url[section.end(2) :]
     return url
 
 

@@ -1,5 +1,6 @@
 """Seeded random inputs."""
 
+import re
 import string
 import urllib.parse
 
@@ -61,6 +62,18 @@ def plain_url(rng):
     return "/p" * rng.choice([0, 1, 40]) + rng.choice(["?", "?", "?", "#", "#/?", "?b#"]) + query
 
 
+def without_nesting(url, options=()):
+    """The URL less the marks that oracle.remove_params has no rule for."""
+    url = url.replace(";", "")
+    if dict(options).get("bare_query") or re.match("[^/:?#]*=", url):
+        return url[:1].replace("#", "") + re.sub("[?#]", "", url[1:])
+    start, hash_mark, fragment = url.partition("#")
+    path, mark, query = start.partition("?")
+    fragment = fragment.replace("#", "")
+    fragment = fragment[:2].replace("=?", "=").replace("??", "?") + fragment[2:].replace("?", "")
+    return path + mark + query.replace("?", "") + hash_mark + fragment
+
+
 def lookup_options(rng):
     switches = ["bare_query", "plus", "ignore_case", "fragment"]
     options = {name: rng.random() < 0.5 for name in switches if rng.random() < 0.5}
@@ -76,14 +89,23 @@ def query_call(rng):
     options = lookup_options(rng)
     options["errors"] = rng.choice(["keep", "keep", "replace", "strict", "null", "ignore"])
     names = ["a", "ab", "b", "a b", "a+b", "é", "", "%", "%FF", "&", "?a", "a" * 32]
-    function = rng.choice(["query_param", "query_params", "query_pairs", "remove_params"])
+    function = rng.choice(
+        ["query_param", "query_params", "query_pairs", "remove_params", "sort_params"]
+    )
+    if function == "sort_params":
+        return (
+            function,
+            [],
+            {name: options[name] for name in options.keys() & {"bare_query", "plus"}},
+        )
     if function == "query_param":
         return function, [rng.choice(names)], options
     if function == "query_params":
         return function, [rng.sample(names, rng.randint(1, len(names)))], options
     if function == "query_pairs":
         return function, [], options
-    patterns = [*names, "*", "a*", "A*", "é*"]
+    patterns = [*names, "*", "a*", "A*", "*a", "*b*", "é*"]
+    options["mask"] = rng.choice([None, None, "", "x"])
     options["keep"] = rng.sample(patterns, rng.choice([0, 0, 1]))
     return function, [rng.sample(patterns, rng.randint(0, 3))], options
 

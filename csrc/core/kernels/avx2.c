@@ -28,6 +28,7 @@ INLINE Vec lookup(Vec entries, Vec nibbles) { return _mm256_shuffle_epi8(entries
 INLINE Vec lookup_ascii(Vec entries, Vec bytes) { return lookup(entries, bytes); }
 INLINE Mask equal(Vec a, Vec b) { return _mm256_cmpeq_epi8(a, b); }
 INLINE Mask both(Mask a, Mask b) { return vand(a, b); }
+INLINE Mask either(Mask a, Mask b) { return vor(a, b); }
 
 INLINE Half low_half(Vec v) { return _mm256_castsi256_si128(v); }
 INLINE Half high_half(Vec v) { return _mm256_extracti128_si256(v, 1); }

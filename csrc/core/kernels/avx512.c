@@ -46,6 +46,7 @@ INLINE Vec table(const uint8_t *sixteen) {
 INLINE bool is_zero(Vec v) { return !_mm512_test_epi32_mask(v, v); }
 
 INLINE Mask both(Mask a, Mask b) { return a & b; }
+INLINE Mask either(Mask a, Mask b) { return a | b; }
 INLINE Bits bits_of(Mask mask) { return mask; }
 INLINE Mask mask_of(Bits bits) { return bits; }
 INLINE Bits first_lanes(Bits bits, size_t count) { return _bzhi_u64(bits, (unsigned)count); }

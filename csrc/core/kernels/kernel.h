@@ -74,10 +74,11 @@ typedef struct {
 
 // Where the fields of a row are.
 typedef struct {
-    bool bare;       // the row is a query, not a URL
+    bool bare;       // each row is a query, even one that looks like a URL
     bool skips_mark; // a bare query may start with a '?' that is not part of it
     bool fragment;   // a URL's fragment has fields too
     uint8_t separator;
+    bool finds_rare_marks, finds_backslashes;
     const AsciiSet *passed_over; // if given, the fields that start with one of these are not listed
 } QuerySyntax;
 
@@ -93,6 +94,9 @@ typedef struct {
     uint64_t opens, closes; // where sections start and end
     uint64_t starts;        // of fields
     uint64_t fields_before;
+    // If they are asked for: each ';' or backslash, and in a section each of "?#[" and each escape
+    // that may be of one of those, or of a '%'.
+    uint64_t rare_marks;
 } FieldBlock;
 
 // Places count from the start of a batch's text.
@@ -144,8 +148,9 @@ typedef struct {
     // of a value, the result is of no use.
     unsigned (*unescape_run)(const Rules *, Run *, uint8_t *dst);
 
-    // The rows must lie in their padded `text`, which is under 4 GiB. Bare queries must not touch.
-    void (*scan_fields)(const QuerySyntax *, const Rows *, Fields *);
+    // The rows must lie in their padded `text`, which is under 4 GiB. Fails if a bare query touches
+    // the row before it.
+    bool (*scan_fields)(const QuerySyntax *, const Rows *, Fields *);
 } Kernel;
 
 // Lists the kernels that this CPU and OS can run, best first, and returns their number.

@@ -22,6 +22,7 @@ INLINE Vec subtract_saturating(Vec a, Vec b) { return vqsubq_u8(a, b); }
 INLINE Vec maximum(Vec a, Vec b) { return vmaxq_u8(a, b); }
 INLINE Mask equal(Vec a, Vec b) { return vceqq_u8(a, b); }
 INLINE Mask both(Mask a, Mask b) { return vandq_u8(a, b); }
+INLINE Mask either(Mask a, Mask b) { return vorrq_u8(a, b); }
 INLINE Vec shift_left16(Vec v, int count) {
     return vreinterpretq_u8_u16(vshlq_u16(vreinterpretq_u16_u8(v), vdupq_n_s16((int16_t)count)));
 }

@@ -7,8 +7,8 @@
 //   Mask    a flag for each lane, in whatever form the CPU likes
 //   Bits    an unsigned integer with a bit for each lane, the first lane's lowest
 //
-// It then defines each function below, and the three in entry_points.h. Lanes are bytes, unless a
-// name ends in 16 or 32. The primitives are coarse enough for AVX-512 to keep its masks and
+// It then defines each function below, and write_places of entry_points.h. Lanes are bytes, unless
+// a name ends in 16 or 32. The primitives are coarse enough for AVX-512 to keep its masks and
 // compression, while AVX2 and NEON share the tables in shuffles.h.
 #ifndef URLCODEC_PRIMITIVES_H
 #define URLCODEC_PRIMITIVES_H
@@ -51,6 +51,7 @@ INLINE Mask equal(Vec a, Vec b);
 INLINE Mask disjoint(Vec a, Vec b); // where the two have no bit in common
 INLINE Mask top_bit(Vec v);
 INLINE Mask both(Mask a, Mask b);
+INLINE Mask either(Mask a, Mask b);
 INLINE Bits bits_of(Mask mask);
 INLINE Mask mask_of(Bits bits);
 INLINE Bits first_lanes(Bits bits, size_t count); // clears the rest; `count` may be LANES

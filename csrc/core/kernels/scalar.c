@@ -5,13 +5,29 @@
 
 enum { WORD = sizeof(uint64_t) };
 
-INLINE uint64_t block_equal(const uint8_t *block, uint8_t byte) {
-    uint8_t flags[BLOCK_SIZE]; // compilers turn this loop into the CPU's baseline vectors
-    for (int i = 0; i < BLOCK_SIZE; i++) flags[i] = block[i] == byte;
+INLINE uint64_t bits_of_flags(const uint8_t flags[BLOCK_SIZE]) {
     uint64_t bits = 0;
     for (int at = 0; at < BLOCK_SIZE; at += WORD)
         bits |= (uint64_t)pack_flags(load_word(flags + at)) << at;
     return bits;
+}
+
+INLINE uint64_t block_equal(const uint8_t *block, uint8_t byte) {
+    uint8_t flags[BLOCK_SIZE]; // compilers turn this loop into the CPU's baseline vectors
+    for (int i = 0; i < BLOCK_SIZE; i++) flags[i] = block[i] == byte;
+    return bits_of_flags(flags);
+}
+
+INLINE uint64_t block_rare_marks(const uint8_t *block) {
+    uint8_t flags[BLOCK_SIZE];
+    for (int i = 0; i < BLOCK_SIZE; i++) {
+        const uint8_t byte = block[i], first = block[i + 1], second = block[i + 2];
+        const uint8_t digits =
+            ((first == '2') & ((second == '3') | (second == '5'))) |
+            (((first == '3') | (first == '5')) & ((uint8_t)(second | 0x24) == 'f'));
+        flags[i] = (byte == '?') | (byte == '#') | (byte == '[') | ((byte == '%') & digits);
+    }
+    return bits_of_flags(flags);
 }
 
 INLINE uint64_t block_outside(const uint8_t *block, const AsciiSet *set, uint64_t among) {

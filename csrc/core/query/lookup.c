@@ -23,7 +23,8 @@ const Span *find_params(Converter *converter) {
 
 static bool add_column(Converter *converter, size_t column, const Span *parts, size_t count,
                        bool nulls_faults) {
-    const ValueStep step = {&converter->call.plan->values, PART_VALUE, nulls_faults};
+    const ValueStep step = {&converter->call.plan->values, converter->call.is_text, PART_VALUE,
+                            nulls_faults};
     const Rows values = {.spans = parts, .count = count, .padded = true};
     if (convert_values(converter, step, values, &converter->output.columns[column])) return true;
     Fault *fault = &converter->fault;

@@ -4,12 +4,12 @@
 
 #include "../converter.h"
 
-// A lookup can pass over the fields that start wrongly. Removal needs to know of them all.
+// A call that has names can pass over the fields that start wrongly.
 ALWAYS_INLINE QuerySyntax syntax_for(const Call *call) {
-    const Plan *plan = call->plan;
-    QuerySyntax syntax = plan->syntax;
-    const bool looks_up = plan->operation == FIND_PARAM || plan->operation == FIND_PARAMS;
-    if (looks_up) syntax.passed_over = &call->names->passed_over;
+    const Operation operation = call->plan->operation;
+    QuerySyntax syntax = call->plan->syntax;
+    if (operation != FIND_PAIRS && operation != SORT_PARAMS)
+        syntax.passed_over = &call->names->passed_over;
     return syntax;
 }
 
@@ -47,12 +47,27 @@ bool match_fields(Converter *);
 // next.
 const Span *find_params(Converter *);
 
-// Gives the pieces that removal leaves of the batch, and the size that it leaves of each row.
-bool find_remainders(Converter *, Rows *pieces, uint32_t *sizes);
+ALWAYS_INLINE bool is_kept(const Matcher *keep, Span name) {
+    return keep && (keep->takes_all || (keep->count && fits_a_pattern(keep, name)));
+}
+
+typedef enum { NAME_GOES, NAME_IS_KEPT, NAME_IS_OTHER, NAME_FAILED } Verdict;
+
+// What removal makes of a padded name as it is written, which may be escaped once more for each
+// `level`. This and the next need no scan.
+Verdict judge_name(Converter *, Span name, unsigned level, bool uses_star);
+// Gives what is left of a padded row until the next call, or a null on a fault.
+Span clean_row(Converter *, Span row);
+
+// Copies padded pieces to where the output's next cell goes, and gives that place or NULL. It
+// leaves in `gathered` where each piece ends. `sizes` are those of the rows that they make.
+uint8_t *join_pieces(Converter *, const Span *pieces, size_t count, const size_t *sizes);
+bool add_joined_rows(Converter *, const size_t *sizes);
 
 // These add the batch to the output. After a fault, its position is right only for a batch of one.
 bool add_params(Converter *);
 bool add_pairs(Converter *);
 bool add_remainders(Converter *);
+bool add_sorted(Converter *);
 
 #endif

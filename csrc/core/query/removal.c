@@ -1,4 +1,5 @@
-// Rows less some of their fields.
+// Rows less some of their fields, or with their values masked. This knows only fields that '&'
+// separates, and hands a row that has a rare mark to cleaning.c.
 #include "query.h"
 
 // A stretch of the batch's text that goes.
@@ -7,10 +8,9 @@ typedef struct {
     uint32_t row;
 } Cut;
 
-// `index` may be one outside the list, at either end.
-ALWAYS_INLINE bool is_in_section(const Fields *fields, size_t index, Section section) {
-    if (index >= fields->count) return false;
-    return fields->items[index].start - section.start < section.end - section.start;
+ALWAYS_INLINE size_t after_separators(const uint8_t *text, size_t at, size_t end) {
+    while (at < end && text[at] == '&') at++;
+    return at;
 }
 
 // A field takes the separator before it along, or the one after if nothing is left before it. A
@@ -18,14 +18,14 @@ ALWAYS_INLINE bool is_in_section(const Fields *fields, size_t index, Section sec
 // each has cannot be predicted.
 static Cut *list_cuts(const Converter *converter, Cut *cuts) {
     const Fields *fields = converter->fields;
+    const uint8_t *text = converter->scanned.text.data;
     const Match *matches = ITEMS(Match, converter->matches);
     Cut *next = cuts;
     size_t front = 0;      // where what is left of the section starts
-    size_t first_left = 0; // the field after those that the section has lost from its start
+    size_t first_left = 0; // the same, less any separators
     for (size_t i = 0, count = ITEM_COUNT(Match, converter->matches); i < count; i++) {
-        const size_t index = matches[i].field;
-        const Field field = fields->items[index];
-        const uint32_t row = fields->rows[index];
+        const Field field = fields->items[matches[i].field];
+        const uint32_t row = fields->rows[matches[i].field];
         const Section *sections = fields->sections[row];
         const Section section =
             sections[field.start < sections[IN_QUERY].end ? IN_QUERY : IN_FRAGMENT];
@@ -33,19 +33,72 @@ static Cut *list_cuts(const Converter *converter, Cut *cuts) {
         if (leads) front = field.end + 1;
         *next++ = (Cut){field.start - !leads, field.end + leads, row};
 
-        if (index != first_left && is_in_section(fields, index - 1, section)) continue;
-        first_left = index + 1;
-        if (is_in_section(fields, first_left, section)) continue;
+        first_left = after_separators(text, larger(first_left, section.start), field.start);
+        if (first_left < field.start) continue;
+        first_left = after_separators(text, field.end, section.end);
+        if (first_left < section.end) continue;
         while (next > cuts && next[-1].end > section.start) next--;
         *next++ = (Cut){section.opener, section.end, row};
     }
     return next;
 }
 
+static Cut *list_values(const Converter *converter, Cut *next) {
+    const Fields *fields = converter->fields;
+    const Match *matches = ITEMS(Match, converter->matches);
+    for (size_t i = 0; i < ITEM_COUNT(Match, converter->matches); i++) {
+        const size_t field = matches[i].field;
+        *next = (Cut){fields->name_ends[field] + 1, fields->items[field].end, fields->rows[field]};
+        next += field_has_equals(converter, field);
+    }
+    return next;
+}
+
+// The first place from `from` on that has a rare mark, or the end of the text.
+static size_t next_rare_mark(const Converter *converter, size_t from) {
+    const FieldBlock *blocks = converter->fields->blocks;
+    const size_t size = converter->scanned.text.size;
+    uint64_t wanted = UINT64_MAX << from % 64;
+    for (size_t at = from - from % 64; at < size; at += 64) {
+        const uint64_t found = blocks[at / 64].rare_marks & wanted;
+        if (found) return smaller(at + lowest_one(found), size);
+        wanted = UINT64_MAX;
+    }
+    return size;
+}
+
+// Leaves in `cleaned` the mask, and then a cell for each row that it lists in `numbers`.
+static bool clean_rare_rows(Converter *converter, uint8_t *numbers) {
+    const Rows rows = converter->scanned;
+    const Span mask = converter->call.plan->mask;
+    Cells *cleaned = &converter->cleaned;
+    cells_truncate(cleaned, 0);
+    if (!cells_append(cleaned, mask)) return fail(&converter->fault, FAULT_NO_MEMORY);
+    size_t row = 0;
+    for (size_t at = 0; (at = next_rare_mark(converter, at)) < rows.text.size;) {
+        const uint8_t *mark = rows.text.data + at;
+        while (row < rows.count && (!rows.spans[row].data || end_of(rows.spans[row]) <= mark))
+            row++;
+        if (row == rows.count) break;
+        const Span span = rows.spans[row];
+        at = (size_t)(span.data - rows.text.data);
+        if (mark < span.data) continue; // it lies between two rows
+        at += span.size;
+        const Span result = clean_row(converter, span);
+        if (!result.data) return false;
+        *numbers++ = (uint8_t)row;
+        if (!cells_append(cleaned, result)) return fail(&converter->fault, FAULT_NO_MEMORY);
+    }
+    *numbers = BATCH_ROWS;
+    return true;
+}
+
 typedef struct {
     const uint8_t *text;
     size_t kept_from; // where the piece that is open starts
     Span *next;
+    Span mask; // padded, and empty for none
+    size_t *sizes;
 } Pieces;
 
 ALWAYS_INLINE void leave_out(Pieces *pieces, size_t start, size_t end) {
@@ -54,74 +107,63 @@ ALWAYS_INLINE void leave_out(Pieces *pieces, size_t start, size_t end) {
     pieces->kept_from = end;
 }
 
-// Makes the cuts that start before `limit`, and gives the next.
-ALWAYS_INLINE const Cut *make_cuts(Pieces *pieces, const Cut *cut, size_t limit, uint32_t *sizes) {
-    for (; cut->start < limit; cut++) {
+// Makes the cuts of the rows before `row`, and gives the next.
+ALWAYS_INLINE const Cut *make_cuts(Pieces *pieces, const Cut *cut, size_t row) {
+    for (; cut->row < row; cut++) {
         leave_out(pieces, cut->start, cut->end);
-        sizes[cut->row] -= cut->end - cut->start;
+        *pieces->next = pieces->mask;
+        pieces->next += pieces->mask.size > 0;
+        pieces->sizes[cut->row] += pieces->mask.size - (cut->end - cut->start);
     }
     return cut;
 }
 
-bool find_remainders(Converter *converter, Rows *result, uint32_t *sizes) {
-    if (!match_fields(converter)) return false;
+// Where rows lie end to end, a piece runs on from one into the next.
+static Span *list_pieces(const Converter *converter, const Cut *cut, const uint8_t *rare_rows,
+                         Pieces pieces) {
     const Rows rows = converter->scanned;
-    const size_t most = ITEM_COUNT(Match, converter->matches) + rows.count + 1;
-    Span *spans = buffer_reserve(&converter->spans, times(most, sizeof(Span) + sizeof(Cut)));
-    if (!spans) return fail(&converter->fault, FAULT_NO_MEMORY);
-    Cut *cuts = (Cut *)(spans + most);
-    Cut *after_cuts = list_cuts(converter, cuts);
-    after_cuts->start = UINT32_MAX;
-
-    // Where rows lie end to end, a piece runs on from one into the next.
-    const Cut *cut = cuts;
-    Pieces pieces = {.text = rows.text.data, .next = spans};
+    size_t rare_count = 0;
     size_t end = 0;
     for (size_t row = 0; row < rows.count; row++) {
         const Span span = rows.spans[row];
         const size_t start = span.data ? (size_t)(span.data - pieces.text) : end;
         if (start > end) {
-            cut = make_cuts(&pieces, cut, end, sizes);
+            cut = make_cuts(&pieces, cut, row);
             leave_out(&pieces, end, start);
         }
-        sizes[row] = (uint32_t)span.size;
+        pieces.sizes[row] = span.size;
         end = start + span.size;
+        if (rarely(row == rare_rows[rare_count])) {
+            cut = make_cuts(&pieces, cut, row);
+            while (cut->row == row) cut++;
+            leave_out(&pieces, start, end);
+            *pieces.next = cell_at(&converter->cleaned, ++rare_count);
+            pieces.sizes[row] = pieces.next->size;
+            pieces.next++;
+        }
     }
-    make_cuts(&pieces, cut, end, sizes);
+    make_cuts(&pieces, cut, rows.count);
     leave_out(&pieces, end, end);
-    *result = (Rows){.spans = spans, .count = (size_t)(pieces.next - spans), .padded = true};
-    return true;
+    return pieces.next;
 }
 
 bool add_remainders(Converter *converter) {
-    const Kernel *kernel = converter->call.plan->values.kernel;
+    uint8_t rare_rows[BATCH_ROWS + 1];
+    if (!match_fields(converter) || !clean_rare_rows(converter, rare_rows)) return false;
     const Rows rows = converter->scanned;
-    Cells *cells = converter->output.columns;
-    Rows pieces;
-    uint32_t sizes[BATCH_ROWS];
-    if (!find_remainders(converter, &pieces, sizes)) return false;
+    const size_t most = 2 * ITEM_COUNT(Match, converter->matches) + 3 * rows.count + 2;
+    Span *spans = buffer_reserve(&converter->spans, times(most, sizeof(Span) + sizeof(Cut)));
+    if (!spans) return fail(&converter->fault, FAULT_NO_MEMORY);
+    Cut *cuts = (Cut *)(spans + most);
+    Cut *last =
+        converter->call.plan->mask.data ? list_values(converter, cuts) : list_cuts(converter, cuts);
+    last->row = BATCH_ROWS;
 
-    size_t *piece_ends = buffer_reserve(&converter->gathered, pieces.count * sizeof(size_t));
-    uint8_t *dst = buffer_reserve(&cells->data, rows.text.size + KERNEL_SLACK);
-    if (!piece_ends || !dst || !cells_reserve(cells, rows.count))
-        return fail(&converter->fault, FAULT_NO_MEMORY);
-    gather_rows(kernel, pieces, dst, piece_ends);
-
-    size_t ends[BATCH_ROWS];
-    Span result = {dst, 0};
-    for (size_t row = 0; row < rows.count; row++) {
-        result.size += sizes[row];
-        ends[row] = result.size;
-    }
-    if (converter->call.is_text && !kernel->is_ascii(result.data, result.size)) {
-        const bool is_valid = kernel->measure_utf8(result.data, result.size).ceiling &&
-                              cells_are_whole(result, ends, rows.count);
-        if (!is_valid && rows.count > 1) return fail(&converter->fault, FAULT_NEEDS_HOST);
-        if (!is_valid) return convert_by_host(converter, rows.spans[0], cells);
-    }
-    const size_t before = cells->data.size;
-    for (size_t row = 0; row < rows.count; row++)
-        cells_add(cells, before + ends[row], !rows.spans[row].data);
-    cells->data.size += result.size;
-    return true;
+    size_t sizes[BATCH_ROWS];
+    const Pieces pieces = {.text = rows.text.data,
+                           .next = spans,
+                           .mask = cell_at(&converter->cleaned, 0),
+                           .sizes = sizes};
+    const size_t count = (size_t)(list_pieces(converter, cuts, rare_rows, pieces) - spans);
+    return join_pieces(converter, spans, count, sizes) && add_joined_rows(converter, sizes);
 }

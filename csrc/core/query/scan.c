@@ -5,10 +5,10 @@
 
 static const size_t TEXT_SIZE_MAX = UINT32_MAX - 2 * PADDING;
 
-// Copies the rows into one padded text. With `apart`, there is a byte between each and the next.
-static bool copy_rows(Converter *converter, Rows *rows, bool apart) {
+// Copies the rows into one padded text. There is a byte between each and the next.
+static bool copy_rows(Converter *converter, Rows *rows) {
     size_t size = 0;
-    for (size_t i = 0; i < rows->count; i++) size += rows->spans[i].size + apart;
+    for (size_t i = 0; i < rows->count; i++) size += rows->spans[i].size + 1;
     if (size > TEXT_SIZE_MAX) return fail(&converter->fault, FAULT_TOO_LARGE);
     const size_t spans_size = rows->count * sizeof(Span);
     Span *copies = buffer_reserve(&converter->copied_rows, spans_size + size + PADDING);
@@ -21,7 +21,7 @@ static bool copy_rows(Converter *converter, Rows *rows, bool apart) {
         copies[i] = (Span){row.data ? out : NULL, row.size};
         if (row.data) memcpy(out, row.data, row.size);
         out += row.size;
-        if (apart) *out++ = '\n';
+        *out++ = '\n';
     }
     *rows = (Rows){.spans = copies, .count = rows->count, .text = {text, size}, .padded = true};
     return true;
@@ -46,12 +46,13 @@ static bool make_room(Converter *converter, size_t text_size) {
 
 bool scan_rows(Converter *converter, const Kernel *kernel, const QuerySyntax *syntax) {
     Rows *rows = &converter->scanned;
-    const bool may_touch = syntax->bare && rows->count > 1;
-    const bool in_place = rows->text.data && rows->text.size <= TEXT_SIZE_MAX && rows->padded;
-    if ((may_touch || !in_place) && !copy_rows(converter, rows, may_touch)) return false;
-    if (!make_room(converter, rows->text.size)) return fail(&converter->fault, FAULT_NO_MEMORY);
-    kernel->scan_fields(syntax, rows, converter->fields);
-    return true;
+    bool in_place = rows->text.data && rows->text.size <= TEXT_SIZE_MAX && rows->padded;
+    while (true) {
+        if (!in_place && !copy_rows(converter, rows)) return false;
+        if (!make_room(converter, rows->text.size)) return fail(&converter->fault, FAULT_NO_MEMORY);
+        if (kernel->scan_fields(syntax, rows, converter->fields)) return true;
+        in_place = false;
+    }
 }
 
 size_t position_in_row(const Converter *converter, size_t row, const uint8_t *part) {
@@ -64,10 +65,11 @@ static bool decode_names(Converter *converter) {
     Span *names = buffer_reserve(&converter->spans, times(count, sizeof(Span)));
     if (!names) return fail(&converter->fault, FAULT_NO_MEMORY);
     for (size_t i = 0; i < count; i++) names[i] = field_name(converter, i);
-    cells_truncate(&converter->decoded_names, 0);
-    const ValueStep step = {&converter->call.plan->names, PART_NAME, false};
+    cells_truncate(&converter->parts[0], 0);
+    const ValueStep step = {&converter->call.plan->names, converter->call.is_text, PART_NAME,
+                            false};
     return convert_values(converter, step, (Rows){.spans = names, .count = count, .padded = true},
-                          &converter->decoded_names);
+                          &converter->parts[0]);
 }
 
 // The names of a batch's fields: as they are written, or as they were decoded.
@@ -82,10 +84,6 @@ ALWAYS_INLINE Span name_of(FieldNames names, size_t field) {
     if (names.decoded) return cell_at(names.decoded, field);
     const uint32_t start = names.fields[field].start;
     return (Span){names.text + start, names.ends[field] - start};
-}
-
-ALWAYS_INLINE bool is_kept(const Matcher *keep, Span name) {
-    return keep && (keep->takes_all || (keep->count && fits_a_pattern(keep, name)));
 }
 
 ALWAYS_INLINE size_t pick_fields(const Converter *converter, const Cells *decoded, Match *matches) {
@@ -120,7 +118,7 @@ bool match_fields(Converter *converter) {
     if (!matches) return fail(&converter->fault, FAULT_NO_MEMORY);
     if (fields->has_coded_names && !decode_names(converter)) return false;
     const size_t count = fields->has_coded_names
-                             ? pick_fields(converter, &converter->decoded_names, matches)
+                             ? pick_fields(converter, &converter->parts[0], matches)
                              : pick_fields(converter, NULL, matches);
     converter->matches.size = count * sizeof(Match);
     return true;

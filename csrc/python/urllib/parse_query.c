@@ -73,18 +73,18 @@ ALWAYS_INLINE bool decode_field(const Parser *parser, size_t field, PyObject **n
     return *value != NULL;
 }
 
-ALWAYS_INLINE bool is_kept(const Parser *parser, size_t field) {
+ALWAYS_INLINE bool is_wanted(const Parser *parser, size_t field) {
     return parser->keep_blank_values || field_value(parser->scanned, field).size;
 }
 
 static PyObject *build_list(const Parser *parser) {
     const size_t field_count = parser->scanned->fields->count;
     size_t count = 0;
-    for (size_t field = 0; field < field_count; field++) count += is_kept(parser, field);
+    for (size_t field = 0; field < field_count; field++) count += is_wanted(parser, field);
     PyObject *pairs = new_hidden_list(count);
     Py_ssize_t index = 0;
     for (size_t field = 0; pairs && field < field_count; field++) {
-        if (!is_kept(parser, field)) continue;
+        if (!is_wanted(parser, field)) continue;
         PyObject *name, *value;
         PyObject *pair = decode_field(parser, field, &name, &value) ? new_pair(name, value) : NULL;
         if (pair)
@@ -110,7 +110,7 @@ static bool add_to_dict(PyObject *dict, PyObject *name, PyObject *value) {
 static PyObject *build_dict(const Parser *parser) {
     PyObject *dict = PyDict_New();
     for (size_t field = 0; dict && field < parser->scanned->fields->count; field++) {
-        if (!is_kept(parser, field)) continue;
+        if (!is_wanted(parser, field)) continue;
         PyObject *name, *value;
         if (!decode_field(parser, field, &name, &value)) {
             Py_CLEAR(dict);

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import AnyStr, Unpack, overload
 
 from .._backend import backend
-from .._base.call import Call, pairs_call, param_call, params_call, removal_call
+from .._base.call import Call, pairs_call, param_call, params_call, removal_call, sorting_call
 from .._base.inputs import whole_value
-from .._base.options import QueryOptions
+from .._base.options import QueryOptions, RemovalOptions, SortingOptions
 from .._base.types import Binary, Patterns, Result, Value
 from .._columns.dispatch import convert_many
 from .many_types import gives_pairs, gives_params, gives_same_kind, gives_values
@@ -58,18 +58,31 @@ def query_pairs(url: str | Binary, **options: Unpack[QueryOptions]) -> Result:
 
 @overload
 def remove_params(
-    url: str, names: Patterns, *, keep: Patterns = (), **options: Unpack[QueryOptions]
+    url: str, names: Patterns, *, keep: Patterns = (), **options: Unpack[RemovalOptions]
 ) -> str: ...
 @overload
 def remove_params(
-    url: Binary, names: Patterns, *, keep: Patterns = (), **options: Unpack[QueryOptions]
+    url: Binary, names: Patterns, *, keep: Patterns = (), **options: Unpack[RemovalOptions]
 ) -> bytes: ...
 @with_c_twin(removal_call)
 def remove_params(
-    url: str | Binary, names: Patterns, *, keep: Patterns = (), **options: Unpack[QueryOptions]
+    url: str | Binary, names: Patterns, *, keep: Patterns = (), **options: Unpack[RemovalOptions]
 ) -> Result:
-    """The URL less each field whose name matches `names` and not `keep`."""
+    """The URL less each field whose name matches `names` and not `keep`, wherever it is.
+
+    Each "*" is a wildcard. With `mask`, the name stays and its value is replaced by that text.
+    """
     return _convert_one(removal_call(names, keep, **options), url, "remove_params_many")
+
+
+@overload
+def sort_params(url: str, **options: Unpack[SortingOptions]) -> str: ...
+@overload
+def sort_params(url: Binary, **options: Unpack[SortingOptions]) -> bytes: ...
+@with_c_twin(sorting_call)
+def sort_params(url: str | Binary, **options: Unpack[SortingOptions]) -> Result:
+    """The URL with the fields of its query sorted by name, and each in its one spelling."""
+    return _convert_one(sorting_call(**options), url, "sort_params_many")
 
 
 @gives_values
@@ -94,7 +107,13 @@ def query_pairs_many(urls: object, **options: Unpack[QueryOptions]) -> object:
 
 @gives_same_kind
 def remove_params_many(
-    urls: object, names: Patterns, *, keep: Patterns = (), **options: Unpack[QueryOptions]
+    urls: object, names: Patterns, *, keep: Patterns = (), **options: Unpack[RemovalOptions]
 ) -> object:
     """remove_params for each row of a list or column, giving back the same kind of thing."""
     return convert_many(removal_call(names, keep, **options), urls)
+
+
+@gives_same_kind
+def sort_params_many(urls: object, **options: Unpack[SortingOptions]) -> object:
+    """sort_params for each row of a list or column, giving back the same kind of thing."""
+    return convert_many(sorting_call(**options), urls)

@@ -68,6 +68,10 @@ def pairs_call(**options: object) -> Call:
     return Call(recipe_for("pairs", options))
 
 
+def sorting_call(**options: object) -> Call:
+    return Call(recipe_for("sort", options))
+
+
 def param_call(name: Value, /, **options: object) -> Call:
     if isinstance(name, list | tuple | set):
         raise TypeError(

@@ -36,6 +36,15 @@ class QueryOptions(_CodingOptions, total=False):
     fragment: bool
 
 
+class RemovalOptions(QueryOptions, total=False):
+    mask: str | None
+
+
+class SortingOptions(TypedDict, total=False):
+    bare_query: bool
+    plus: bool
+
+
 class Options(NamedTuple):
     """Every option, in one spelling. The twin of EACH_RECIPE_ENTRY in csrc/core/recipe.h."""
 
@@ -50,15 +59,14 @@ class Options(NamedTuple):
     bare_query: bool = False
     fragment: bool = False
     ignore_case: bool = False
+    mask: str | None = None
 
     def changed(self, changes: Mapping[str, object], allowed: type) -> "Options":
         """Adjust the three sets, replace the rest, and check the outcome.
 
         `allowed` is one of the classes above.
         """
-        if unknown := changes.keys() - allowed.__annotations__:
-            known = ", ".join(allowed.__annotations__)
-            raise TypeError(f"unknown option {min(unknown)!r}; choose from {known}")
+        refuse_unknown(changes, allowed)
         return _changed(self, **{name: _typed(name, value) for name, value in changes.items()})
 
     def among(self, allowed: type) -> dict[str, Any]:
@@ -92,10 +100,16 @@ class Options(NamedTuple):
 DEFAULTS = Options()
 
 
+def refuse_unknown(given: Mapping[str, object], allowed: type) -> None:
+    if unknown := given.keys() - allowed.__annotations__:
+        known = ", ".join(allowed.__annotations__)
+        raise TypeError(f"unknown option {min(unknown)!r}; choose from {known}")
+
+
 def _typed(name: str, value: object) -> object:
     if isinstance(getattr(DEFAULTS, name), bool):
         return bool(value)
-    if not isinstance(value, str):
+    if not isinstance(value, str) and not (value is None and getattr(DEFAULTS, name) is None):
         raise TypeError(f"{name} must be a str, not {type(value).__name__}")
     return value
 
@@ -126,6 +140,10 @@ def _left_alone(options: Options) -> frozenset[str]:
 
 
 def _check_together(options: Options) -> None:
+    if unfit := set(options.mask or "") - DEFAULT_SAFE:
+        raise ValueError(
+            f"a mask cannot hold {min(unfit)!r}, only letters, digits and - _ . ! ~ * ' ( )"
+        )
     if "%" in options.safe:
         raise ValueError(
             "'%' cannot be safe, as the result could not be decoded; "

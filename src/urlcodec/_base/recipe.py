@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from .charsets import charset_named
-from .options import DEFAULTS, EncoderOptions, Options, QueryOptions
+from .options import DEFAULTS, EncoderOptions, Options, QueryOptions, RemovalOptions, SortingOptions
 from .types import Operation, Result, Value
 
 # Browsers send "?q=100%" as typed, so a bad escape is no error in a query.
 _FOR_LOOKUP = Options(plus=True, errors="keep")
 # What removal leaves behind may be private.
 _FOR_REMOVAL = _FOR_LOOKUP._replace(fragment=True, ignore_case=True)
+_FOR_SORTING = _FOR_LOOKUP._replace(unsafe="!'()*")  # as RFC3986
 
 # The options that each operation takes, and their defaults.
 OPERATIONS: dict[Operation, tuple[type, Options]] = {
@@ -19,7 +20,8 @@ OPERATIONS: dict[Operation, tuple[type, Options]] = {
     "param": (QueryOptions, _FOR_LOOKUP),
     "params": (QueryOptions, _FOR_LOOKUP),
     "pairs": (QueryOptions, _FOR_LOOKUP),
-    "remove": (QueryOptions, _FOR_REMOVAL),
+    "remove": (RemovalOptions, _FOR_REMOVAL),
+    "sort": (SortingOptions, _FOR_SORTING),
 }
 
 
@@ -41,7 +43,7 @@ class Recipe(NamedTuple):
         """What the core does about a bad escape."""
         options = self.options
         # No handler has a say in these, but for a surrogate, which takes the slow path anyway.
-        if options.refuses_faults or self.operation in ("encode", "remove"):
+        if options.refuses_faults or self.operation in ("encode", "remove", "sort"):
             return "strict"
         return options.errors if options.errors in ("keep", "replace") else "handler"
 
@@ -57,7 +59,7 @@ class Recipe(NamedTuple):
         options = self.options
         if self.override:
             return True
-        if self.nulls_faults or self.operation == "remove":
+        if self.nulls_faults or self.operation in ("remove", "sort"):
             return False
         if self.operation == "encode":
             return options.encoding != "utf-8"

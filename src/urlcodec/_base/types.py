@@ -15,7 +15,7 @@ Value: TypeAlias = str | bytes
 Text: TypeAlias = str | list[str] | CharArray
 Binary: TypeAlias = bytes | bytearray | memoryview | mmap | ByteArray
 
-Operation: TypeAlias = Literal["encode", "decode", "param", "params", "pairs", "remove"]
+Operation: TypeAlias = Literal["encode", "decode", "param", "params", "pairs", "remove", "sort"]
 Part: TypeAlias = Literal["row", "value", "name"]  # as in csrc/core/host.h
 Patterns: TypeAlias = Value | Iterable[Value]
 

@@ -21,6 +21,7 @@ _FUNCTIONS = {
     "params": "query_params_many",
     "pairs": "query_pairs_many",
     "remove": "remove_params_many",
+    "sort": "sort_params_many",
 }
 
 

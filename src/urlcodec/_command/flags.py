@@ -70,6 +70,7 @@ def _add_query_flags(command: argparse.ArgumentParser, name: str) -> None:
     add("-n", "--name", dest="more_names", action="append", nargs="+", metavar=word, help="more")
     if name == "remove":
         add("--keep", action="append", nargs="+", metavar=word, help="do not remove these")
+        add("--mask", metavar="TEXT", help="keep each name, and write this for its value")
     add("--bare-query", action="store_true", default=None, help="each value is a query, not a URL")
     add("--ignore-case", action=_SWITCH, help=f"in names (default: {default})")
     add("--fragment", action=_SWITCH, help=f"read the fields after # too (default: {default})")

@@ -10,6 +10,7 @@ import duckdb
 from .._backend.kernels import kernel
 from .._base.errors import REASONS, batch_note, decode_message
 from .._base.packing import pack, pack_recipe
+from .._base.transcoding import spell_name
 from .._base.versions import VERSION
 from .duckdb_macros import GUARDED, PATTERN_LIST, unseen_functions
 from .functions import SqlFunction
@@ -79,7 +80,8 @@ def _extension_file(library: Path, platform: str) -> Path:
 def _body(function: SqlFunction) -> str:
     """csrc/duckdb/constant.c reads the first argument."""
     recipe = function.call.recipe
-    constant = pack([pack_recipe(recipe, kernel()), pack(_wordings(function))])
+    keep = pack(spell_name(name, "utf-8", True) for name in function.call.keep)
+    constant = pack([pack_recipe(recipe, kernel()), keep, pack(_wordings(function))])
     text = GUARDED if recipe.can_fail else "{}"
     arguments = [
         _PACKED_PATTERNS if parameter == "names" else text.format(parameter)

@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
-from .._base.call import Call
-from .._base.options import DEFAULTS, EncoderOptions, QueryOptions
-from .._base.recipe import OPERATIONS, recipe_for
-from .._base.types import Operation
+from .._api.presets import COMPONENT
+from .._api.urlencoder import URLEncoder
+from .._base.call import Call, checked_names
+from .._base.options import EncoderOptions, RemovalOptions, refuse_unknown
+from .._base.recipe import OPERATIONS, Recipe
+from .._base.types import Operation, Patterns
 
 _NAMES: dict[Operation, str] = {
     "encode": "pct_encode",
@@ -13,11 +15,13 @@ _NAMES: dict[Operation, str] = {
     "param": "url_param",
     "pairs": "url_pairs",
     "remove": "url_remove_params",
+    "sort": "url_sort_params",
 }
 
 
-class SqlOptions(EncoderOptions, QueryOptions, total=False):
-    pass
+class SqlOptions(EncoderOptions, RemovalOptions, total=False):
+    keep: Patterns
+    preset: URLEncoder
 
 
 class SqlFunction(NamedTuple):
@@ -33,10 +37,17 @@ class SqlFunction(NamedTuple):
 def sql_functions(prefix: str, options: SqlOptions) -> list[SqlFunction]:
     if not isinstance(prefix, str):
         raise TypeError(f"prefix must be a str, not {type(prefix).__name__}")
-    DEFAULTS.changed(options, SqlOptions)  # refuses what no function takes
+    refuse_unknown(options, SqlOptions)
+    preset = options.get("preset", COMPONENT)
+    if not isinstance(preset, URLEncoder) or preset._is_overridden():
+        raise TypeError("preset must be a URLEncoder that overrides nothing, such as urlcodec.URI")
+    keep = checked_names(options.get("keep", ()), "keep")
     functions = []
     for operation, name in _NAMES.items():
-        allowed = OPERATIONS[operation][0].__annotations__
-        its_own = {option: value for option, value in options.items() if option in allowed}
-        functions.append(SqlFunction(prefix + name, Call(recipe_for(operation, its_own))))
+        allowed, defaults = OPERATIONS[operation]
+        base = preset._options if allowed is EncoderOptions else defaults
+        given = {key: value for key, value in options.items() if key in allowed.__annotations__}
+        recipe = Recipe(operation, base.changed(given, allowed))
+        call = Call(recipe, keep=keep if operation == "remove" else ())
+        functions.append(SqlFunction(prefix + name, call))
     return functions

@@ -24,16 +24,23 @@ INLINE Section mark_section(FieldBlock *blocks, size_t opener, size_t start, siz
     return (Section){(uint32_t)start, (uint32_t)end, (uint32_t)opener};
 }
 
-// A fragment's fields follow its first '?'. With no '?' but an '=', they are all of it.
+// A fragment's fields follow its first '?'. With an '=' before any, they are all of it.
 INLINE Section mark_fragment(FieldBlock *blocks, const uint8_t *text, size_t hash, size_t end) {
     const size_t mark = find_in_blocks(text, hash, end, '?');
-    const bool is_all_fields = mark == end && find_in_blocks(text, hash, end, '=') < end;
+    const bool is_all_fields = find_in_blocks(text, hash, mark, '=') < mark;
     const size_t opener = is_all_fields ? hash : mark;
     return mark_section(blocks, opener, opener + 1, end);
 }
 
-// Leaves in `row_ends` the place where each row ends.
-INLINE void find_sections(const QuerySyntax *syntax, const Rows *rows, Fields *fields) {
+// Nearly every URL has a '/' in its first block, before any '='.
+INLINE bool looks_bare(const uint8_t *row, size_t size) {
+    const uint64_t equals = block_equal(row, '=');
+    if (block_equal(row, '/') & (equals - 1) & ~equals) return false;
+    return is_bare_query((Span){row, size});
+}
+
+// Leaves in `row_ends` the place where each row ends. Fails as scan_fields does.
+INLINE bool find_sections(const QuerySyntax *syntax, const Rows *rows, Fields *fields) {
     const uint8_t *text = rows->text.data;
     FieldBlock *blocks = fields->blocks;
     const QuerySyntax rules = *syntax; // copies that no store can alias stay in registers
@@ -45,10 +52,12 @@ INLINE void find_sections(const QuerySyntax *syntax, const Rows *rows, Fields *f
     for (size_t row = 0; row < count; row++) {
         const Span span = spans[row];
         const size_t start = span.data ? (size_t)(span.data - text) : end;
+        const bool touches = start == end && start && span.size;
         end = start + span.size;
         fields->row_ends[row] = (uint32_t)end;
         Section *sections = fields->sections[row];
-        if (rules.bare) {
+        if (rules.bare || rarely(looks_bare(text + start, span.size))) {
+            if (touches) return false;
             bool has_mark = rules.skips_mark && span.size && span.data[0] == '?';
             sections[IN_QUERY] = mark_section(blocks, start, start + has_mark, end);
             continue;
@@ -60,6 +69,7 @@ INLINE void find_sections(const QuerySyntax *syntax, const Rows *rows, Fields *f
         if (rules.fragment && hash < end)
             sections[IN_FRAGMENT] = mark_fragment(blocks, text, hash, end);
     }
+    return true;
 }
 
 INLINE uint32_t *list_places(uint32_t *places, uint64_t bits, size_t base, int usual_count) {
@@ -134,14 +144,25 @@ INLINE void assign_rows(size_t row_count, Fields *fields) {
     }
 }
 
-ENTRY_POINT void scan_fields(const QuerySyntax *syntax, const Rows *rows, Fields *fields) {
+INLINE void find_rare_marks(bool finds_backslashes, Span text, FieldBlock *block) {
+    uint64_t inside = 0;
+    for (size_t at = 0; at < text.size; at += BLOCK_SIZE) {
+        const uint8_t *bytes = text.data + at;
+        inside = block->closes - block->opens - (inside >> 63);
+        block->rare_marks = (inside & block_rare_marks(bytes)) | block_equal(bytes, ';');
+        if (finds_backslashes) block->rare_marks |= block_equal(bytes, '\\');
+        block++;
+    }
+}
+
+ENTRY_POINT bool scan_fields(const QuerySyntax *syntax, const Rows *rows, Fields *fields) {
     FieldBlock *blocks = fields->blocks;
     const size_t block_count = rows->text.size / BLOCK_SIZE + 1;
     for (size_t i = 0; i < block_count; i++) {
         blocks[i].opens = 0;
         blocks[i].closes = 0;
     }
-    find_sections(syntax, rows, fields);
+    if (!find_sections(syntax, rows, fields)) return false;
     if (syntax->passed_over) { // each case gets a loop of its own
         const AsciiSet passed_over = *syntax->passed_over;
         list_fields(syntax->separator, &passed_over, rows->text, fields);
@@ -149,6 +170,8 @@ ENTRY_POINT void scan_fields(const QuerySyntax *syntax, const Rows *rows, Fields
         list_fields(syntax->separator, NULL, rows->text, fields);
     }
     assign_rows(rows->count, fields);
+    if (syntax->finds_rare_marks) find_rare_marks(syntax->finds_backslashes, rows->text, blocks);
+    return true;
 }
 
 #endif

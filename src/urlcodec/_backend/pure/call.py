@@ -46,6 +46,8 @@ class PureCall:
                 return self._queries.pairs(value)
             case "remove":
                 return self._queries.remove(value)
+            case "sort":
+                return self._queries.sort(value)
 
     def convert_part(self, part: Part, value: Result, among_many: bool) -> Result:
         if part == "row":

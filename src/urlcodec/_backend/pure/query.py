@@ -1,24 +1,22 @@
 """Query strings: the twin of csrc/core/query/."""
 
-from collections.abc import Callable, Iterator
-from functools import lru_cache
-from typing import AnyStr, NamedTuple
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import AnyStr
 
 from ..._base.call import Call
 from ..._base.errors import FAULTS, place_error
 from ..._base.options import Options
-from ..._base.recipe import Recipe
-from ..._base.transcoding import spell_name
+from ..._base.recipe import OPERATIONS
 from ..._base.types import Value
+from .names import Matcher, matcher_for
+from .removal import Verdict, clean
+from .sections import sections_of
 from .values import Coding, coding_for
 
-
-class Section(NamedTuple):
-    """A query, or the part of a fragment that has fields."""
-
-    opener: int  # where its "?" or "#" is, or `start` if it has none
-    start: int
-    end: int
+_BRACKETED_PART = re.compile(rb"[^\[\]]+")
+_FOR_SORTING = Coding(OPERATIONS["sort"][1]._replace(plus=False))
 
 
 class Queries:
@@ -27,23 +25,23 @@ class Queries:
         self._call = call
         self._options = options
         self._values = values
+        self._matchers: dict[bool, tuple[Matcher, Matcher]] = {}
         # A fault in another field's name is no error.
         self.names = coding_for(
             Options(plus=options.plus, encoding=options.encoding, errors="keep")
         )
 
     def params(self, url: AnyStr, forgives: bool) -> dict[Value, AnyStr | None]:
-        wanted = self._call.names
-        match = self._matcher(wanted, url)
+        wanted, _ = self._matchers_for(isinstance(url, str))
         places: dict[int, tuple[int, AnyStr]] = {}
         for _, name, value_start, value in self._fields(url):
-            index = match(name)
+            index = wanted.index_of(_as_compared(self.names.decode(name)))
             if index is not None:
                 places.setdefault(index, (value_start, value))
-        found: dict[Value, AnyStr | None] = dict.fromkeys(wanted)
+        found: dict[Value, AnyStr | None] = dict.fromkeys(self._call.names)
         for index in sorted(places):
             try:
-                found[wanted[index]] = self._decode(*places[index])
+                found[self._call.names[index]] = self._decode(*places[index])
             except FAULTS:
                 if not forgives:
                     raise
@@ -56,42 +54,56 @@ class Queries:
         ]
 
     def remove(self, url: AnyStr) -> AnyStr:
-        unwanted = self._matcher(self._call.names, url)
-        kept = self._matcher(self._call.keep, url)
-        separator, equals = _like(url, "&"), _like(url, "=")
+        judge = partial(self.judge, isinstance(url, str))
+        return _like(url, clean(_as_text(url), self._call.recipe, judge))
 
-        def stays(field: AnyStr) -> bool:
-            name = field.partition(equals)[0]
-            return not field or unwanted(name) is None or kept(name) is not None
+    def judge(self, is_text: bool, written: str, level: int, uses_star: bool) -> Verdict:
+        """A name in a URL inside another may be escaped once more for each level."""
+        unwanted, kept = self._matchers_for(is_text)
+        decoded = written if is_text else written.encode("latin-1")
+        for _ in range(level + 1):
+            decoded = self.names.decode(decoded)  # type: ignore[type-var]
+            name = _as_compared(decoded)
+            if kept.takes_all or kept.fits_a_pattern(name):
+                return "is kept"
+            parts = _BRACKETED_PART.findall(name) if b"[" in name else []
+            if (uses_star and unwanted.takes_all) or any(
+                map(unwanted.fits_a_pattern, [name, *parts])
+            ):
+                return "goes"
+        return "other"
 
-        for opener, start, end in reversed(self._sections(url)):
-            fields = url[start:end].split(separator)
-            left = [field for field in fields if stays(field)]
-            if len(left) < len(fields):
-                rest = url[opener:start] + separator.join(left) if any(left) else url[:0]
-                url = url[:opener] + rest + url[end:]
-        return url
+    def sort(self, url: AnyStr) -> AnyStr:
+        text = _as_text(url)
+        for opener, start, end in sections_of(text, self._options):
+            pairs = [
+                (self._respell(name), self._respell(value))
+                for _, name, _, value in self._fields(url)
+            ]
+            query = "&".join(map("=".join, sorted(pairs, key=lambda pair: pair[0])))
+            text = text[: start if query else opener] + query + text[end:]
+        return _like(url, text)
 
-    def _sections(self, url: AnyStr) -> list[Section]:
-        question = _like(url, "?")
-        if self._options.bare_query:
-            return [Section(0, int(url.startswith(question)), len(url))]
-        hash_mark = url.find(_like(url, "#"))
-        query_end = len(url) if hash_mark < 0 else hash_mark
-        mark = url.find(question, 0, query_end)
-        sections = [Section(mark, mark + 1, query_end)] if mark >= 0 else []
-        if self._options.fragment and hash_mark >= 0:
-            mark = url.find(question, hash_mark)
-            if mark >= 0:
-                sections.append(Section(mark, mark + 1, len(url)))
-            elif url.find(_like(url, "="), hash_mark) >= 0:
-                sections.append(Section(hash_mark, hash_mark + 1, len(url)))
-        return sections
+    def _respell(self, part: Value) -> str:
+        try:
+            data = part.encode("utf-8", "surrogateescape") if isinstance(part, str) else part
+        except UnicodeError as error:
+            place_error(error)
+            raise
+        return _FOR_SORTING.encode(self.names.decode(data)).decode()
+
+    def _matchers_for(self, is_text: bool) -> tuple[Matcher, Matcher]:
+        """Of the call's names, and of its `keep`."""
+        if is_text not in self._matchers:
+            recipe, names, keep = self._call
+            matchers = matcher_for(recipe, names, is_text), matcher_for(recipe, keep, is_text)
+            self._matchers[is_text] = matchers
+        return self._matchers[is_text]
 
     def _fields(self, url: AnyStr) -> Iterator[tuple[int, AnyStr, int, AnyStr]]:
         """Each name and value as written, after the place where it starts."""
         separator, equals = _like(url, "&"), _like(url, "=")
-        for _, start, end in self._sections(url):
+        for _, start, end in sections_of(_as_text(url), self._options):
             for field in url[start:end].split(separator):
                 if field:
                     name, _, value = field.partition(equals)
@@ -105,39 +117,14 @@ class Queries:
             place_error(error, start)
             raise
 
-    def _matcher(self, names: tuple[Value, ...], url: AnyStr) -> Callable[[AnyStr], int | None]:
-        """Gives the index of a name that matches a field's."""
-        exact, prefixes = _patterns(self._call.recipe, names, isinstance(url, str))
-        ignore_case, decode = self._options.ignore_case, self.names.decode
 
-        def match(written: AnyStr) -> int | None:
-            decoded = decode(written)
-            name = decoded.encode("utf-8", "surrogatepass") if isinstance(decoded, str) else decoded
-            if ignore_case:
-                name = name.lower()
-            return 0 if name.startswith(prefixes) else exact.get(name)
-
-        return match
+def _as_text(url: Value) -> str:
+    return url if isinstance(url, str) else url.decode("latin-1")
 
 
-@lru_cache(maxsize=256)
-def _patterns(
-    recipe: Recipe, names: tuple[Value, ...], is_text: bool
-) -> tuple[dict[bytes, int], tuple[bytes, ...]]:
-    exact: dict[bytes, int] = {}
-    prefixes = []
-    for index, name in enumerate(names):
-        spelled = spell_name(name, recipe.options.encoding, is_text)
-        if spelled is None:
-            continue
-        if recipe.options.ignore_case:
-            spelled = spelled.lower()
-        if recipe.operation == "remove" and spelled.endswith(b"*"):
-            prefixes.append(spelled[:-1])
-        else:
-            exact.setdefault(spelled, index)
-    return exact, tuple(prefixes)
+def _like(url: AnyStr, text: str) -> AnyStr:
+    return text if isinstance(url, str) else text.encode("latin-1")
 
 
-def _like(url: AnyStr, character: str) -> AnyStr:
-    return character if isinstance(url, str) else character.encode()
+def _as_compared(name: Value) -> bytes:
+    return name.encode("utf-8", "surrogatepass") if isinstance(name, str) else name
