@@ -51,19 +51,12 @@ void converter_free(Converter *converter) {
 // On a fault, leaves the output as it was.
 static bool convert_queries(Converter *converter, Rows rows) {
     const size_t rows_before = output_rows(&converter->output);
-    const Plan *plan = converter->call.plan;
-    const Operation operation = plan->operation;
+    const Operation operation = converter->call.plan->operation;
     converter->scanned = rows;
-    const QuerySyntax syntax = syntax_for(&converter->call);
-    bool done = scan_rows(converter, plan->values.kernel, &syntax);
-    if (done && operation == FIND_PAIRS)
-        done = add_pairs(converter);
-    else if (done && operation == REMOVE_PARAMS)
-        done = add_remainders(converter);
-    else if (done && operation == SORT_PARAMS)
-        done = add_sorted(converter);
-    else if (done)
-        done = add_params(converter);
+    const bool done = operation == FIND_PAIRS      ? add_pairs(converter)
+                      : operation == REMOVE_PARAMS ? add_remainders(converter)
+                      : operation == SORT_PARAMS   ? add_sorted(converter)
+                                                   : add_params(converter);
     if (!done) output_truncate(&converter->output, rows_before);
     return done;
 }

@@ -102,10 +102,10 @@ PyObject *convert_query(const Conversion *conversion, PyObject *url, Fault *faul
     const Reading reading = {conversion, converter, fault};
     const Operation operation = call->plan->operation;
     const Source source = plain_source(url);
-    const QuerySyntax syntax = syntax_for(call);
-    if (scan_source(workspace, call->plan->values.kernel, &syntax, &source)) {
-        if (operation == FIND_PAIRS) return new_pairs(&reading);
-        if (operation == REMOVE_PARAMS || operation == SORT_PARAMS) {
+    if (load_row(workspace, call->plan->values.kernel, &source)) {
+        if (operation == FIND_PAIRS) {
+            if (scan_for_call(converter)) return new_pairs(&reading);
+        } else if (operation == REMOVE_PARAMS || operation == SORT_PARAMS) {
             if (edit_row(converter)) return new_edited(workspace, url, fault);
         } else {
             const Span *values = find_params(converter);

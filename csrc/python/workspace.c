@@ -1,7 +1,6 @@
 #include "workspace.h"
 
 #include "../core/atomics.h"
-#include "../core/query/query.h"
 
 static Workspace *swap_spare(State *state, Workspace *workspace) {
 #ifdef Py_GIL_DISABLED
@@ -38,8 +37,7 @@ void return_workspace(State *state, Workspace *workspace) {
     if (unwanted) free_workspace(unwanted);
 }
 
-bool scan_source(Workspace *workspace, const Kernel *kernel, const QuerySyntax *syntax,
-                 const Source *source) {
+bool load_row(Workspace *workspace, const Kernel *kernel, const Source *source) {
     Converter *converter = &workspace->converter;
     uint8_t *room = buffer_reserve(&workspace->text, utf8_room(source) + KERNEL_SLACK);
     if (!room) return fail(&converter->fault, FAULT_NO_MEMORY);
@@ -49,5 +47,5 @@ bool scan_source(Workspace *workspace, const Kernel *kernel, const QuerySyntax *
     workspace->row = (Span){room, utf8.size};
     converter->scanned =
         (Rows){.spans = &workspace->row, .count = 1, .text = {room, utf8.size}, .padded = true};
-    return scan_rows(converter, kernel, syntax);
+    return true;
 }

@@ -18,7 +18,7 @@ Workspace *take_workspace(State *);
 void return_workspace(State *, Workspace *);
 void free_workspace(Workspace *);
 
-// Finds the fields of one row. On failure the converter has the fault.
-bool scan_source(Workspace *, const Kernel *, const QuerySyntax *, const Source *);
+// Makes a batch of one row for the converter, which has the fault on failure.
+bool load_row(Workspace *, const Kernel *, const Source *);
 
 #endif

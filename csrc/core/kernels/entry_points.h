@@ -14,9 +14,8 @@ enum { BLOCK_SIZE = 64 };
 INLINE uint64_t block_equal(const uint8_t *block, uint8_t byte);
 // Those of the bits of `among` whose bytes are not in the set.
 INLINE uint64_t block_outside(const uint8_t *block, const AsciiSet *set, uint64_t among);
-// Each of "?#[", and the '%' of "%23", "%25", "%3B", "%3F", "%5B" and "%5F" in either case. It
-// reads two bytes past the block.
-INLINE uint64_t block_rare_marks(const uint8_t *block);
+// Each '?' and '#', and the '%' of "%23", "%25" and "%3F". It reads two bytes past the block.
+INLINE uint64_t block_openers(const uint8_t *block);
 INLINE void copy_block(uint8_t *dst, const uint8_t *block);
 // Writes `base` plus the place of each set bit, and up to 16 other items after. Most blocks have no
 // more than `usual_count`, which is a constant.
@@ -49,6 +48,7 @@ INLINE void write_places_in_turn(uint32_t *dst, uint64_t bits, uint32_t base, in
      .gather = gather,                                                                             \
      .escape_run = escape_run,                                                                     \
      .unescape_run = unescape_run,                                                                 \
-     .scan_fields = scan_fields}
+     .scan_fields = scan_fields,                                                                   \
+     .find_first_values = find_first_values}
 
 #endif

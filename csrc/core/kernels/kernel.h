@@ -92,11 +92,9 @@ typedef struct {
 // The scanner's notes on 64 bytes of text, a bit for each.
 typedef struct {
     uint64_t opens, closes; // where sections start and end
-    uint64_t starts;        // of fields
+    uint64_t starts, ends;  // of fields
+    uint64_t name_ends, rare_marks;
     uint64_t fields_before;
-    // If they are asked for: each ';' or backslash, and in a section each of "?#[" and each escape
-    // that may be of one of those, or of a '%'.
-    uint64_t rare_marks;
 } FieldBlock;
 
 // Places count from the start of a batch's text.
@@ -112,6 +110,11 @@ typedef struct {
     uint32_t *name_ends; // at the first '=', or at the end of the field
     uint8_t *rows;
     FieldBlock *blocks; // one for every 64 bytes of text, and one more
+
+    // If they are asked for: the place of each ';' or backslash, and in a section of each '?' or
+    // '#', each escape of those or of a '%', and each '[', '%' or '+' in a name.
+    uint32_t *rare_marks;
+    size_t rare_count;
 
     bool has_coded_names;            // whether some name holds a '%' or a '+'
     uint32_t row_ends[BATCH_ROWS];   // how many fields there are up to the end of each row
@@ -151,6 +154,9 @@ typedef struct {
     // The rows must lie in their padded `text`, which is under 4 GiB. Fails if a bare query touches
     // the row before it.
     bool (*scan_fields)(const QuerySyntax *, const Rows *, Fields *);
+    // Gives, still escaped, the first value of a name in the query of each padded row. The name is
+    // not empty, and has none of "%+&=#". Fails if some row needs its names decoded.
+    bool (*find_first_values)(bool bare, Span name, const Rows *, Span *values);
 } Kernel;
 
 // Lists the kernels that this CPU and OS can run, best first, and returns their number.

@@ -1,6 +1,6 @@
 // The portable kernel, for any CPU and byte order.
 #define TARGET
-#include "generic/fields.h"
+#include "generic/first.h"
 #include "generic/blocks.h"
 
 enum { WORD = sizeof(uint64_t) };
@@ -18,14 +18,13 @@ INLINE uint64_t block_equal(const uint8_t *block, uint8_t byte) {
     return bits_of_flags(flags);
 }
 
-INLINE uint64_t block_rare_marks(const uint8_t *block) {
+INLINE uint64_t block_openers(const uint8_t *block) {
     uint8_t flags[BLOCK_SIZE];
     for (int i = 0; i < BLOCK_SIZE; i++) {
         const uint8_t byte = block[i], first = block[i + 1], second = block[i + 2];
-        const uint8_t digits =
-            ((first == '2') & ((second == '3') | (second == '5'))) |
-            (((first == '3') | (first == '5')) & ((uint8_t)(second | 0x24) == 'f'));
-        flags[i] = (byte == '?') | (byte == '#') | (byte == '[') | ((byte == '%') & digits);
+        const uint8_t digits = ((first == '2') & ((second == '3') | (second == '5'))) |
+                               ((first == '3') & ((uint8_t)(second | 0x20) == 'f'));
+        flags[i] = (byte == '?') | (byte == '#') | ((byte == '%') & digits);
     }
     return bits_of_flags(flags);
 }

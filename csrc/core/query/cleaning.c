@@ -255,7 +255,7 @@ static void clean_path(Pass *pass, size_t end) {
 }
 
 // Gives a null on a fault.
-static Span clean_once(Converter *converter, Span text, Buffer *room) {
+static Span clean_once(Converter *converter, Span text, bool is_bare, Buffer *room) {
     const Plan *plan = converter->call.plan;
     Pass pass = {.converter = converter, .text = text, .mask = plan->mask};
     if (list_marks(text, plan->for_lines, &converter->marks)) {
@@ -269,7 +269,7 @@ static Span clean_once(Converter *converter, Span text, Buffer *room) {
     pass.marks = ITEMS(Mark, converter->marks);
     const size_t end = ITEM_COUNT(Mark, converter->marks) - 1;
     const Place top = {.uses_star = true};
-    if (plan->syntax.bare || is_bare_query(text)) {
+    if (is_bare || is_bare_query(text)) {
         clean_section(&pass, text.size && text.data[0] == '?', end, AMPERSAND, top);
     } else {
         const size_t opener = find(&pass, OPENERS, 0, end, 0);
@@ -286,9 +286,14 @@ static Span clean_once(Converter *converter, Span text, Buffer *room) {
 // more rounds than URLs can nest.
 Span clean_row(Converter *converter, Span row) {
     for (unsigned round = 0;; round++) {
-        const Span cleaned = clean_once(converter, row, &converter->rounds[round % 2]);
+        const bool is_bare = converter->call.plan->syntax.bare;
+        const Span cleaned = clean_once(converter, row, is_bare, &converter->rounds[round % 2]);
         if (!cleaned.data) return cleaned;
         if (cleaned.size == row.size && memcmp(cleaned.data, row.data, row.size) == 0) return row;
         row = cleaned;
     }
+}
+
+bool loses_nothing(Converter *converter, Span field) {
+    return clean_once(converter, field, true, converter->rounds).data == field.data;
 }

@@ -1,8 +1,22 @@
 // Named parameters, and all the pairs.
 #include "query.h"
 
+// Gives NULL where it takes the scanner, or for lack of memory.
+static const Span *find_one_param(Converter *converter) {
+    const Plan *plan = converter->call.plan;
+    const Span name = converter->call.names->plain_name;
+    if (!name.data || !pad_rows(converter)) return NULL;
+    Span *values = buffer_reserve(&converter->spans, converter->scanned.count * sizeof(Span));
+    if (!values) return NULL;
+    const Kernel *kernel = plan->values.kernel;
+    return kernel->find_first_values(plan->syntax.bare, name, &converter->scanned, values) ? values
+                                                                                           : NULL;
+}
+
 const Span *find_params(Converter *converter) {
-    if (!match_fields(converter)) return NULL;
+    const Span *found = find_one_param(converter);
+    if (found) return found;
+    if (!scan_for_call(converter) || !match_fields(converter)) return NULL;
     const size_t row_count = converter->scanned.count;
     const size_t count = converter->call.names->count * row_count;
     Span *values = buffer_reserve(&converter->spans, times(count, sizeof(Span)));
@@ -55,6 +69,7 @@ static bool add_names_and_values(Converter *converter, const Span *names, const 
 }
 
 bool add_pairs(Converter *converter) {
+    if (!scan_for_call(converter)) return false;
     const Fields *fields = converter->fields;
     const Rows rows = converter->scanned;
     const size_t count = fields->count;

@@ -80,6 +80,13 @@ static bool is_all_stars(Span text) {
     return text.size > 0;
 }
 
+static bool is_plain(const Plan *plan, Span name) {
+    for (size_t i = 0; i < name.size; i++)
+        if (strchr("%+&=#", name.data[i])) return false;
+    return name.size && !plan->ignore_case && !plan->syntax.fragment &&
+           plan->names.route != ROUTE_CODEC;
+}
+
 static bool add_pattern(Matcher *matcher, const Plan *plan, Span text) {
     Pattern pattern = {.text = text, .head_size = text.size};
     if (plan->operation == REMOVE_PARAMS && text.data)
@@ -91,6 +98,7 @@ static bool add_pattern(Matcher *matcher, const Plan *plan, Span text) {
     }
     if (text.data) note_traits(matcher, &pattern, (uint8_t)(1 << matcher->count % CANDIDATE_BITS));
     matcher->count++;
+    matcher->plain_name = matcher->count == 1 && is_plain(plan, text) ? text : (Span){NULL, 0};
     return buffer_append(&matcher->patterns, &pattern, sizeof pattern);
 }
 

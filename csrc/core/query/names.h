@@ -21,6 +21,7 @@ typedef struct {
     size_t count;
     bool ignore_case;
     bool takes_all;       // there is a lone '*', which is not among the patterns
+    Span plain_name;      // the only name, if find_first_values can take it; or else null
     AsciiSet passed_over; // no name that matches starts with one of these, as it is written
     uint8_t by_first[TRAITS], by_last[TRAITS], by_size[TRAITS];
     Buffer buckets;      // a power of two of size_t: the first pattern in each

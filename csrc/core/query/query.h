@@ -1,20 +1,15 @@
-// Query strings. Each function here works on the batch that scan_rows last read.
+// Query strings. Each function here works on the batch in the converter's `scanned`.
 #ifndef URLCODEC_QUERY_H
 #define URLCODEC_QUERY_H
 
 #include "../converter.h"
 
-// A call that has names can pass over the fields that start wrongly.
-ALWAYS_INLINE QuerySyntax syntax_for(const Call *call) {
-    const Operation operation = call->plan->operation;
-    QuerySyntax syntax = call->plan->syntax;
-    if (operation != FIND_PAIRS && operation != SORT_PARAMS)
-        syntax.passed_over = &call->names->passed_over;
-    return syntax;
-}
-
 // Finds the fields of the batch in `scanned`, which it may replace with a copy.
 bool scan_rows(Converter *, const Kernel *, const QuerySyntax *);
+// The same as the call asks. One that has names passes over the fields that start wrongly.
+bool scan_for_call(Converter *);
+// Only replaces the batch with a copy if it is not padded.
+bool pad_rows(Converter *);
 
 ALWAYS_INLINE Span field_name(const Converter *converter, size_t field) {
     const Fields *fields = converter->fields;
@@ -54,17 +49,20 @@ ALWAYS_INLINE bool is_kept(const Matcher *keep, Span name) {
 typedef enum { NAME_GOES, NAME_IS_KEPT, NAME_IS_OTHER, NAME_FAILED } Verdict;
 
 // What removal makes of a padded name as it is written, which may be escaped once more for each
-// `level`. This and the next need no scan.
+// `level`.
 Verdict judge_name(Converter *, Span name, unsigned level, bool uses_star);
 // Gives what is left of a padded row until the next call, or a null on a fault.
 Span clean_row(Converter *, Span row);
+// Whether a padded field of a query surely stays as it is.
+bool loses_nothing(Converter *, Span field);
 
 // Copies padded pieces to where the output's next cell goes, and gives that place or NULL. It
 // leaves in `gathered` where each piece ends. `sizes` are those of the rows that they make.
 uint8_t *join_pieces(Converter *, const Span *pieces, size_t count, const size_t *sizes);
 bool add_joined_rows(Converter *, const size_t *sizes);
 
-// These add the batch to the output. After a fault, its position is right only for a batch of one.
+// These scan the batch and add it to the output. After a fault, its position is right only for a
+// batch of one.
 bool add_params(Converter *);
 bool add_pairs(Converter *);
 bool add_remainders(Converter *);

@@ -54,17 +54,17 @@ static Cut *list_values(const Converter *converter, Cut *next) {
     return next;
 }
 
-// The first place from `from` on that has a rare mark, or the end of the text.
-static size_t next_rare_mark(const Converter *converter, size_t from) {
-    const FieldBlock *blocks = converter->fields->blocks;
-    const size_t size = converter->scanned.text.size;
-    uint64_t wanted = UINT64_MAX << from % 64;
-    for (size_t at = from - from % 64; at < size; at += 64) {
-        const uint64_t found = blocks[at / 64].rare_marks & wanted;
-        if (found) return smaller(at + lowest_one(found), size);
-        wanted = UINT64_MAX;
-    }
-    return size;
+// Most escaped marks are in a field that loses nothing, and reading that alone is far quicker than
+// reading the row. Gives the field's end if that is so for the mark at `at`, or else NULL.
+static const uint8_t *end_if_harmless(Converter *converter, size_t row, size_t at) {
+    const uint8_t *text = converter->scanned.text.data;
+    const Section query = converter->fields->sections[row][IN_QUERY];
+    if (text[at] != '%' || at < query.start || at >= query.end) return NULL;
+    const uint8_t *start = text + at;
+    while (start > text + query.start && start[-1] != '&') start--;
+    const Span field = span_between(start, find_byte(text + at, text + query.end, '&'));
+    const bool is_in_value = has_byte(span_between(start, text + at), '=');
+    return is_in_value && loses_nothing(converter, field) ? end_of(field) : NULL;
 }
 
 // Leaves in `cleaned` the mask, and then a cell for each row that it lists in `numbers`.
@@ -75,18 +75,22 @@ static bool clean_rare_rows(Converter *converter, uint8_t *numbers) {
     cells_truncate(cleaned, 0);
     if (!cells_append(cleaned, mask)) return fail(&converter->fault, FAULT_NO_MEMORY);
     size_t row = 0;
-    for (size_t at = 0; (at = next_rare_mark(converter, at)) < rows.text.size;) {
+    const uint8_t *settled = rows.text.data;
+    for (size_t i = 0; i < converter->fields->rare_count; i++) {
+        const size_t at = converter->fields->rare_marks[i];
         const uint8_t *mark = rows.text.data + at;
+        if (mark < settled && *mark == '%') continue;
         while (row < rows.count && (!rows.spans[row].data || end_of(rows.spans[row]) <= mark))
             row++;
         if (row == rows.count) break;
         const Span span = rows.spans[row];
-        at = (size_t)(span.data - rows.text.data);
         if (mark < span.data) continue; // it lies between two rows
-        at += span.size;
+        const uint8_t *field_end = end_if_harmless(converter, row, at);
+        settled = field_end ? field_end : settled;
+        if (field_end) continue;
         const Span result = clean_row(converter, span);
         if (!result.data) return false;
-        *numbers++ = (uint8_t)row;
+        *numbers++ = (uint8_t)row++;
         if (!cells_append(cleaned, result)) return fail(&converter->fault, FAULT_NO_MEMORY);
     }
     *numbers = BATCH_ROWS;
@@ -103,7 +107,7 @@ typedef struct {
 
 ALWAYS_INLINE void leave_out(Pieces *pieces, size_t start, size_t end) {
     *pieces->next = (Span){pieces->text + pieces->kept_from, start - pieces->kept_from};
-    pieces->next += start > pieces->kept_from;
+    pieces->next++;
     pieces->kept_from = end;
 }
 
@@ -111,8 +115,7 @@ ALWAYS_INLINE void leave_out(Pieces *pieces, size_t start, size_t end) {
 ALWAYS_INLINE const Cut *make_cuts(Pieces *pieces, const Cut *cut, size_t row) {
     for (; cut->row < row; cut++) {
         leave_out(pieces, cut->start, cut->end);
-        *pieces->next = pieces->mask;
-        pieces->next += pieces->mask.size > 0;
+        if (pieces->mask.size) *pieces->next++ = pieces->mask;
         pieces->sizes[cut->row] += pieces->mask.size - (cut->end - cut->start);
     }
     return cut;
@@ -149,7 +152,9 @@ static Span *list_pieces(const Converter *converter, const Cut *cut, const uint8
 
 bool add_remainders(Converter *converter) {
     uint8_t rare_rows[BATCH_ROWS + 1];
-    if (!match_fields(converter) || !clean_rare_rows(converter, rare_rows)) return false;
+    if (!scan_for_call(converter) || !match_fields(converter) ||
+        !clean_rare_rows(converter, rare_rows))
+        return false;
     const Rows rows = converter->scanned;
     const size_t most = 2 * ITEM_COUNT(Match, converter->matches) + 3 * rows.count + 2;
     Span *spans = buffer_reserve(&converter->spans, times(most, sizeof(Span) + sizeof(Cut)));

@@ -28,20 +28,26 @@ static bool copy_rows(Converter *converter, Rows *rows) {
 }
 
 // Most of this room is never touched, and so costs nothing.
-static bool make_room(Converter *converter, size_t text_size) {
+static bool make_room(Converter *converter, size_t text_size, bool finds_rare_marks) {
     if (!converter->fields) converter->fields = malloc(sizeof(Fields));
     const size_t block_count = text_size / 64 + 1;
     const size_t most = text_size / 2 + FIELDS_SLACK;
-    const size_t size =
-        block_count * sizeof(FieldBlock) + times(most, sizeof(Field) + sizeof(uint32_t) + 1);
+    const size_t rare_most = finds_rare_marks ? 2 * most : 0;
+    const size_t size = times(rare_most, sizeof(uint32_t)) + block_count * sizeof(FieldBlock) +
+                        times(most, sizeof(Field) + sizeof(uint32_t) + 1);
     Fields *fields = converter->fields;
     FieldBlock *blocks = buffer_reserve(&converter->places, size);
     if (!fields || !blocks) return false;
     fields->blocks = blocks;
     fields->items = (Field *)(blocks + block_count);
     fields->name_ends = (uint32_t *)(fields->items + most);
-    fields->rows = (uint8_t *)(fields->name_ends + most);
+    fields->rare_marks = fields->name_ends + most;
+    fields->rows = (uint8_t *)(fields->rare_marks + rare_most);
     return true;
+}
+
+bool pad_rows(Converter *converter) {
+    return converter->scanned.padded || copy_rows(converter, &converter->scanned);
 }
 
 bool scan_rows(Converter *converter, const Kernel *kernel, const QuerySyntax *syntax) {
@@ -49,10 +55,19 @@ bool scan_rows(Converter *converter, const Kernel *kernel, const QuerySyntax *sy
     bool in_place = rows->text.data && rows->text.size <= TEXT_SIZE_MAX && rows->padded;
     while (true) {
         if (!in_place && !copy_rows(converter, rows)) return false;
-        if (!make_room(converter, rows->text.size)) return fail(&converter->fault, FAULT_NO_MEMORY);
+        if (!make_room(converter, rows->text.size, syntax->finds_rare_marks))
+            return fail(&converter->fault, FAULT_NO_MEMORY);
         if (kernel->scan_fields(syntax, rows, converter->fields)) return true;
         in_place = false;
     }
+}
+
+bool scan_for_call(Converter *converter) {
+    const Plan *plan = converter->call.plan;
+    QuerySyntax syntax = plan->syntax;
+    const bool has_names = plan->operation != FIND_PAIRS && plan->operation != SORT_PARAMS;
+    if (has_names) syntax.passed_over = &converter->call.names->passed_over;
+    return scan_rows(converter, plan->values.kernel, &syntax);
 }
 
 size_t position_in_row(const Converter *converter, size_t row, const uint8_t *part) {

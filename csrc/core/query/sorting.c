@@ -109,6 +109,7 @@ static void write_separators(const Converter *converter, uint8_t *joined) {
 }
 
 bool add_sorted(Converter *converter) {
+    if (!scan_for_call(converter)) return false;
     const size_t most = 2 * (converter->fields->count + converter->scanned.count);
     Span *spans = buffer_reserve(&converter->spans, times(most, sizeof *spans));
     converter->matches.size = 0;

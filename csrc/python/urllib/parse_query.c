@@ -137,7 +137,8 @@ static PyObject *parse_fields(State *state, Parser *parser, const Source *query,
     const QuerySyntax syntax = {.bare = true, .separator = parser->separator};
     parser->scanned = &workspace->converter;
     PyObject *result = NULL;
-    if (scan_source(workspace, state->kernel, &syntax, query) &&
+    if (load_row(workspace, state->kernel, query) &&
+        scan_rows(&workspace->converter, state->kernel, &syntax) &&
         (!parser->strict_parsing || passes_strict_parsing(parser, query)))
         result = as_dict ? build_dict(parser) : build_list(parser);
     return_workspace(state, workspace);

@@ -89,13 +89,11 @@ INLINE uint32_t *list_places(uint32_t *places, uint64_t bits, size_t base, int u
 //   name ends  ....1.....1.    (starts + ~stops) & stops
 //
 // With `passed_over`, only some starts are kept, and a carry from each finds its end.
-INLINE void list_fields(uint8_t separator, const AsciiSet *passed_over, Span text, Fields *fields) {
+INLINE void mark_fields(const QuerySyntax *syntax, const AsciiSet *passed_over,
+                        bool finds_rare_marks, Span text, Fields *fields) {
+    const uint8_t separator = syntax->separator;
+    const bool finds_backslashes = syntax->finds_backslashes;
     FieldBlock *block = fields->blocks;
-    const int usual_count = passed_over ? 2 : 3; // of fields in a block
-    // No end is also a start, so their places in order make a Field of every two.
-    uint32_t *const first_edge = (uint32_t *)fields->items;
-    uint32_t *edges = first_edge;
-    uint32_t *name_ends = fields->name_ends;
     uint64_t inside = 0, filled = 0, in_field = 0, in_name = 0, coded_names = 0;
     for (size_t at = 0; at <= text.size; at += BLOCK_SIZE) {
         const uint8_t *bytes = text.data + at;
@@ -107,24 +105,55 @@ INLINE void list_fields(uint8_t separator, const AsciiSet *passed_over, Span tex
         const uint64_t after_filled = filled << 1 | was_filled;
         uint64_t starts = filled & ~after_filled;
         uint64_t ends = after_filled & ~filled;
+        const uint64_t stops = ends | (filled & block_equal(bytes, '='));
+        const uint64_t listed = passed_over ? block_outside(bytes, passed_over, starts) : starts;
+        const uint64_t sum = ((finds_rare_marks ? starts : listed) | in_name >> 63) + ~stops;
+        in_name = ~sum & ~stops;
+        uint64_t ends_of_names = sum & stops;
         if (passed_over) {
-            starts = block_outside(bytes, passed_over, starts);
+            starts = listed;
             const uint64_t carried = (starts | in_field >> 63) + filled;
             in_field = ~carried & filled;
             ends &= carried;
+            ends_of_names &= in_field | ends;
         }
-        const uint64_t stops = ends | (filled & block_equal(bytes, '='));
-        const uint64_t sum = (starts | in_name >> 63) + ~stops;
-        in_name = ~sum & ~stops;
-        coded_names |= in_name & coded;
+        uint64_t rare = 0;
+        if (finds_rare_marks) {
+            rare = (in_name & (coded | block_equal(bytes, '['))) | (inside & block_openers(bytes));
+            rare |= block_equal(bytes, ';');
+            if (finds_backslashes) rare |= block_equal(bytes, '\\');
+        } else {
+            coded_names |= in_name & coded;
+        }
         block->starts = starts;
+        block->ends = ends;
+        block->name_ends = ends_of_names;
+        block->rare_marks = rare;
+        block++;
+    }
+    fields->has_coded_names = coded_names != 0;
+}
+
+// This is a loop of its own, so that the marking never waits for where a store goes.
+INLINE void list_fields(size_t text_size, Fields *fields) {
+    enum { USUAL_COUNT = 2 }; // of fields in a block
+    FieldBlock *block = fields->blocks;
+    // No end is also a start, so their places in order make a Field of every two.
+    uint32_t *const first_edge = (uint32_t *)fields->items;
+    uint32_t *edges = first_edge;
+    uint32_t *name_ends = fields->name_ends;
+    uint32_t *rare_marks = fields->rare_marks;
+    for (size_t at = 0; at <= text_size; at += BLOCK_SIZE) {
+        const FieldBlock marked = *block;
         block->fields_before = (size_t)(edges - first_edge + 1) / 2;
-        edges = list_places(edges, starts | ends, at, 2 * usual_count);
-        name_ends = list_places(name_ends, sum & stops, at, usual_count);
+        edges = list_places(edges, marked.starts | marked.ends, at, 2 * USUAL_COUNT);
+        name_ends = list_places(name_ends, marked.name_ends, at, USUAL_COUNT);
+        if (rarely(marked.rare_marks))
+            rare_marks = list_places(rare_marks, marked.rare_marks, at, 1);
         block++;
     }
     fields->count = (size_t)(edges - first_edge) / 2;
-    fields->has_coded_names = coded_names != 0;
+    fields->rare_count = (size_t)(rare_marks - fields->rare_marks);
 }
 
 // Turns `row_ends` from places into counts of fields, and tells each field its row.
@@ -144,17 +173,6 @@ INLINE void assign_rows(size_t row_count, Fields *fields) {
     }
 }
 
-INLINE void find_rare_marks(bool finds_backslashes, Span text, FieldBlock *block) {
-    uint64_t inside = 0;
-    for (size_t at = 0; at < text.size; at += BLOCK_SIZE) {
-        const uint8_t *bytes = text.data + at;
-        inside = block->closes - block->opens - (inside >> 63);
-        block->rare_marks = (inside & block_rare_marks(bytes)) | block_equal(bytes, ';');
-        if (finds_backslashes) block->rare_marks |= block_equal(bytes, '\\');
-        block++;
-    }
-}
-
 ENTRY_POINT bool scan_fields(const QuerySyntax *syntax, const Rows *rows, Fields *fields) {
     FieldBlock *blocks = fields->blocks;
     const size_t block_count = rows->text.size / BLOCK_SIZE + 1;
@@ -163,14 +181,16 @@ ENTRY_POINT bool scan_fields(const QuerySyntax *syntax, const Rows *rows, Fields
         blocks[i].closes = 0;
     }
     if (!find_sections(syntax, rows, fields)) return false;
-    if (syntax->passed_over) { // each case gets a loop of its own
-        const AsciiSet passed_over = *syntax->passed_over;
-        list_fields(syntax->separator, &passed_over, rows->text, fields);
-    } else {
-        list_fields(syntax->separator, NULL, rows->text, fields);
-    }
+    // Each case gets a loop of its own.
+    const AsciiSet passed_over = syntax->passed_over ? *syntax->passed_over : (AsciiSet){0};
+    if (syntax->finds_rare_marks)
+        mark_fields(syntax, &passed_over, true, rows->text, fields);
+    else if (syntax->passed_over)
+        mark_fields(syntax, &passed_over, false, rows->text, fields);
+    else
+        mark_fields(syntax, NULL, false, rows->text, fields);
+    list_fields(rows->text.size, fields);
     assign_rows(rows->count, fields);
-    if (syntax->finds_rare_marks) find_rare_marks(syntax->finds_backslashes, rows->text, blocks);
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "blocks.h"
 #include "escapes.h"
 #include "fields.h"
+#include "first.h"
 #include "forecast.h"
 #include "runs.h"
 #include "utf8.h"
@@ -20,23 +21,25 @@ INLINE uint64_t block_outside(const uint8_t *block, const AsciiSet *set, uint64_
     return bits & among;
 }
 
-INLINE Mask is_three_or_five(Vec bytes) {
-    return either(equal(bytes, splat('3')), equal(bytes, splat('5')));
+// A table finds any of a few bytes whose low nibbles differ, as only those are their own entries.
+INLINE Mask is_among(const uint8_t *entries, Vec bytes) {
+    return equal(lookup_ascii(table(entries), bytes), bytes);
 }
 
-INLINE Mask rare_marks_at(const uint8_t *at) {
+INLINE Mask openers_at(const uint8_t *at) {
+    static const uint8_t OPENERS[16] = {[0] = 1, ['?' & 15] = '?', ['#' & 15] = '#'};
+    static const uint8_t AFTER_TWO[16] = {[0] = 1, ['3' & 15] = '3', ['5' & 15] = '5'};
     const Vec bytes = load(at), first = load(at + 1), second = load(at + 2);
-    const Mask is_b_or_f = equal(vor(second, splat(0x24)), splat('f'));
-    const Mask digits = either(both(equal(first, splat('2')), is_three_or_five(second)),
-                               both(is_three_or_five(first), is_b_or_f));
-    const Mask opens = either(equal(bytes, splat('?')), equal(bytes, splat('#')));
-    return either(either(opens, equal(bytes, splat('['))), both(equal(bytes, splat('%')), digits));
+    const Mask digits =
+        either(both(equal(first, splat('2')), is_among(AFTER_TWO, second)),
+               both(equal(first, splat('3')), equal(vor(second, splat(0x20)), splat('f'))));
+    return either(is_among(OPENERS, bytes), both(equal(bytes, splat('%')), digits));
 }
 
-INLINE uint64_t block_rare_marks(const uint8_t *block) {
+INLINE uint64_t block_openers(const uint8_t *block) {
     uint64_t bits = 0;
     for (int at = 0; at < BLOCK_SIZE; at += LANES)
-        bits |= (uint64_t)bits_of(rare_marks_at(block + at)) << at;
+        bits |= (uint64_t)bits_of(openers_at(block + at)) << at;
     return bits;
 }
 
