@@ -20,6 +20,7 @@
 #define ISA(features) __attribute__((target(features)))
 #define count_ones(bits) ((unsigned)__builtin_popcountll(bits))
 #define lowest_one(bits) ((unsigned)__builtin_ctzll(bits))
+#define leading_zeros(bits) ((unsigned)__builtin_clzll(bits))
 #define rarely(condition) __builtin_expect(!!(condition), 0)
 #define stay_a_branch() __asm__ volatile("") // a conditional move would wait for its condition
 #define prefetch(address) __builtin_prefetch((const void *)(address))
@@ -41,6 +42,12 @@ ALWAYS_INLINE unsigned lowest_one(uint64_t bits) {
     if (_BitScanForward(&index, (unsigned long)bits)) return index;
     _BitScanForward(&index, (unsigned long)(bits >> 32));
     return index + 32;
+}
+ALWAYS_INLINE unsigned leading_zeros(uint64_t bits) {
+    unsigned long index;
+    if (_BitScanReverse(&index, (unsigned long)(bits >> 32))) return 31 - index;
+    _BitScanReverse(&index, (unsigned long)bits);
+    return 63 - index;
 }
 #endif
 

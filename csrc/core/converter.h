@@ -14,6 +14,7 @@ typedef struct {
     bool is_text;
     const Matcher *names; // to find or to remove
     const Matcher *keep;  // not to remove
+    const void *owner;    // the host's own form of it
 } Call;
 
 typedef struct {

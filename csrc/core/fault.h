@@ -12,6 +12,7 @@ typedef enum {
     FAULT_HOST_REFUSED,  // the host found the value bad, and knows why
     FAULT_HOST_FAILED,   // the host met some other error, and knows which
     FAULT_TOO_LARGE,
+    FAULT_AMBIGUOUS, // a line that can be read in two ways
     FAULT_MALFORMED, // an Arrow array that contradicts itself
     FAULT_NO_MEMORY,
     FAULT_STOPPED, // an earlier row failed, or the caller gave up
@@ -45,6 +46,8 @@ ALWAYS_INLINE const char *fault_name(FaultKind kind) {
         return "invalid text";
     case FAULT_TOO_LARGE:
         return "too large";
+    case FAULT_AMBIGUOUS:
+        return "ambiguous";
     default:
         return "malformed";
     }

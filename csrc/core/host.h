@@ -10,8 +10,9 @@ typedef enum { PART_ROW, PART_VALUE, PART_NAME } Part;
 typedef enum { HOST_DONE, HOST_NULL, HOST_REFUSED, HOST_FAILED } HostAnswer;
 
 typedef struct Host {
-    // Converts what the core cannot, and appends the result to `out`.
-    HostAnswer (*convert)(struct Host *, Part, Span src, bool is_text, Buffer *out);
+    // Converts what the core cannot, and appends the result to `out`. `owner` is that of the call.
+    HostAnswer (*convert)(struct Host *, const void *owner, Part, Span src, bool is_text,
+                          Buffer *out);
     // Called between batches. False stops the work, as HOST_FAILED does.
     bool (*carry_on)(struct Host *);
 } Host;

@@ -34,7 +34,7 @@ bool make_plan(const Recipe *recipe, const uint16_t *table, Plan *plan) {
     if (operation == SORT_PARAMS) values.rules = (Rules){.space = ' '}; // it only reads a '+'
     values.policy = (Policy)policy;
     values.normalizes = is_on(recipe->normalize);
-    values.hides_controls = is_on(recipe->for_lines);
+    values.hides_controls = is_on(recipe->hides_controls);
     values.rules.keep_escapes = is_on(recipe->keep_escapes) || values.normalizes;
     values.rules.protects = is_on(recipe->protect);
     set_add_all(&values.rules.safe, recipe->safe);

@@ -13,7 +13,7 @@
 #define EACH_RECIPE_ENTRY(X) \
     X(safe) X(plus) X(keep_escapes) X(protect) X(encoding) X(errors) X(normalize) \
     X(bare_query) X(fragment) X(ignore_case) X(mask) \
-    X(operation) X(kernel) X(plain) X(for_lines) X(nulls_faults)
+    X(operation) X(kernel) X(plain) X(for_lines) X(hides_controls) X(nulls_faults)
 // clang-format on
 
 #define AS_SPAN(name) Span name;

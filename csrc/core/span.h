@@ -22,6 +22,10 @@ ALWAYS_INLINE bool spells(Span span, const char *text) {
     return span.data && span.size == strlen(text) && memcmp(span.data, text, span.size) == 0;
 }
 
+ALWAYS_INLINE bool starts_with(const uint8_t *at, const uint8_t *end, const char *text) {
+    return end - at >= (ptrdiff_t)strlen(text) && memcmp(at, text, strlen(text)) == 0;
+}
+
 // The first `byte` from `at` on, or `end`.
 ALWAYS_INLINE const uint8_t *find_byte(const uint8_t *at, const uint8_t *end, uint8_t byte) {
     const uint8_t *found = memchr(at, byte, (size_t)(end - at));

@@ -30,7 +30,8 @@ bool cells_are_whole(Span text, const size_t *ends, size_t count) {
 
 static bool ask_host(Converter *converter, Part part, Span value, Buffer *out, bool *is_null) {
     Host *host = converter->host;
-    const HostAnswer answer = host->convert(host, part, value, converter->call.is_text, out);
+    const HostAnswer answer =
+        host->convert(host, converter->call.owner, part, value, converter->call.is_text, out);
     if (answer == HOST_REFUSED) return fail(&converter->fault, FAULT_HOST_REFUSED);
     if (answer == HOST_FAILED) return fail(&converter->fault, FAULT_HOST_FAILED);
     *is_null = answer == HOST_NULL;

@@ -24,7 +24,8 @@ static bool read_names(CallObject *call) {
         call->calls[is_text] = (Call){.plan = &call->plan,
                                       .is_text = is_text,
                                       .names = &call->wanted[is_text],
-                                      .keep = &call->kept[is_text]};
+                                      .keep = &call->kept[is_text],
+                                      .owner = call};
         if (!matcher_of_list(&call->wanted[is_text], &call->plan, bytes_span(wanted[is_text])) ||
             !matcher_of_list(&call->kept[is_text], &call->plan, bytes_span(kept[is_text])))
             return PyErr_NoMemory();
@@ -100,7 +101,6 @@ int add_call_object(PyObject *module) {
     static PyMethodDef methods[] = {
         {"convert", call_convert, METH_O, NULL},
         {"convert_list", AS_METHOD(convert_list), METH_O, NULL},
-        {"convert_lines", AS_METHOD(convert_block_of_lines), METH_VARARGS | METH_KEYWORDS, NULL},
         {"unsettled", call_unsettled, METH_VARARGS, NULL},
         {NULL, NULL, 0, NULL},
     };
@@ -115,6 +115,7 @@ int add_call_object(PyObject *module) {
                                    Py_TPFLAGS_DISALLOW_INSTANTIATION,
                                slots};
     static PyMethodDef functions[] = {
+        {"convert_lines", AS_METHOD(convert_block_of_lines), METH_VARARGS | METH_KEYWORDS, NULL},
         {"prepare", AS_METHOD(prepare), METH_VARARGS | METH_KEYWORDS, NULL},
         {NULL, NULL, 0, NULL},
     };

@@ -154,8 +154,8 @@ static void work_on_threads(ColumnJob *self, Share *shares, size_t count) {
     const bool all_in_python = self->call->plan.values.route == ROUTE_OVERRIDE;
     const bool lets_go = count > 1 || (!all_in_python && self->job.size >= GIL_FREE_SIZE);
     for (size_t i = 0; i < count; i++)
-        shares[i] = (Share){.job = &self->job, .host = host_for_helper(self->call)};
-    host_start(&shares->host, self->call, lets_go, true);
+        shares[i] = (Share){.job = &self->job, .host = host_for_helper()};
+    host_start(&shares->host, lets_go, true);
     for (size_t i = 1; i < count; i++) shares[i].thread = thread_start(help_out, &shares[i]);
     work(shares);
     host_leave_python(&shares->host);

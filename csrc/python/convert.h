@@ -40,7 +40,7 @@ ALWAYS_INLINE PyObject *convert_one(const CallObject *call, PyObject *value) {
 }
 
 PyObject *convert_list(const CallObject *, PyObject *values);
-PyObject *convert_block_of_lines(const CallObject *, PyObject *args, PyObject *kwargs);
+PyObject *convert_block_of_lines(PyObject *module, PyObject *args, PyObject *kwargs);
 
 ALWAYS_INLINE bool nulls_faults(const Conversion *conversion) {
     return conversion->among_many && conversion->call->plan.nulls_faults;

@@ -109,18 +109,18 @@ static bool append_cell(PyObject *cell, Buffer *out) {
 
 // Handing the GIL back after each of many such values would starve this thread, so it is kept until
 // the batch ends.
-static HostAnswer host_convert(Host *base, Part part, Span src, bool is_text, Buffer *out) {
+static HostAnswer host_convert(Host *base, const void *owner, Part part, Span src, bool is_text,
+                               Buffer *out) {
     PythonHost *host = (PythonHost *)base;
     if (!host_enter_python(host)) return HOST_FAILED;
     PyObject *value = PyBytes_FromStringAndSize((const char *)src.data, (Py_ssize_t)src.size);
-    PyObject *result =
-        value ? ask_python(host->call, NAME_convert_cell, part, value, is_text) : NULL;
+    PyObject *result = value ? ask_python(owner, NAME_convert_cell, part, value, is_text) : NULL;
     const bool is_null = result == Py_None;
     const bool done = is_null || (result && append_cell(result, out));
     Py_XDECREF(value);
     Py_XDECREF(result);
     if (done) return is_null ? HOST_NULL : HOST_DONE;
-    const FaultKind kind = kind_of_pending_error(host->call->state);
+    const FaultKind kind = kind_of_pending_error(((const CallObject *)owner)->state);
     keep_error(host);
     return kind == FAULT_HOST_REFUSED ? HOST_REFUSED : HOST_FAILED;
 }
@@ -151,15 +151,14 @@ static bool host_carry_on(Host *base) {
     return carries_on;
 }
 
-PythonHost host_for_helper(const CallObject *call) {
+PythonHost host_for_helper(void) {
     return (PythonHost){.host = {host_convert, host_carry_on},
-                        .call = call,
                         .lets_go = true,
                         .interpreter = PyInterpreterState_Get()};
 }
 
-void host_start(PythonHost *host, const CallObject *call, bool lets_go, bool hears_signals) {
-    *host = host_for_helper(call);
+void host_start(PythonHost *host, bool lets_go, bool hears_signals) {
+    *host = host_for_helper();
     host->lets_go = lets_go;
     host->hears_signals = hears_signals;
     host->holds_gil = true;

@@ -17,7 +17,6 @@ PyObject *raise_fault(const CallObject *, const Fault *, bool has_row);
 
 typedef struct {
     Host host;
-    const CallObject *call;
     bool lets_go;       // of the GIL, between batches
     bool hears_signals; // only the calling thread does
     bool holds_gil;
@@ -27,9 +26,9 @@ typedef struct {
     PyObject *error;       // the latest exception, which is not pending
 } PythonHost;
 
-void host_start(PythonHost *, const CallObject *, bool lets_go, bool hears_signals);
+void host_start(PythonHost *, bool lets_go, bool hears_signals);
 // For a thread that Python does not know, which calls host_end_helper as its last step.
-PythonHost host_for_helper(const CallObject *);
+PythonHost host_for_helper(void);
 void host_end_helper(PythonHost *);
 
 // This fails only for a helper, and for lack of memory.

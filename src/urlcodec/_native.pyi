@@ -36,6 +36,17 @@ def prepare(
     spellings: tuple[bytes, ...],
     slow_path: _SlowPath,
 ) -> PreparedCall: ...
+def convert_lines(
+    block: bytes,
+    *,
+    call: PreparedCall,
+    other: PreparedCall | None,
+    is_text: bool,
+    fields: bytes,
+    delimiter: bytes,
+    is_whole: bool,
+    starts_quoted: bool,
+) -> tuple[bytes, int, bool, bool]: ...
 
 # The base of URLEncoder. To be quicker, it stands in for Encoder's public methods too.
 class Codec:

@@ -3,6 +3,7 @@
 import bz2
 import errno
 import gzip
+import importlib.util
 import io
 import os
 import signal
@@ -43,6 +44,10 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX pipes an
         ("param a -n b -n c /?b=2 /?c=%09", b"", b"\t2\t\n\t\t%09\n"),
         ("param a --ignore-case --fragment --no-plus", b"#A=1+2\n", b"1+2\n"),
         ("remove utm_* -n b --keep utm_id", b"/?utm_a=1&B=%&utm_id=%7e\r\n", b"/?utm_id=%7e\r\n"),
+        ("remove t -f 2", b'7\t"a=1&t=S S"\t/?t=S\n', b'7\t"a=1"\t/?t=S\n'),
+        (["remove", "t", "--mask", "X", "'/?t=S S'"], b"", b"'/?t=X'\n"),
+        ("param q -f 1", b"/?q=two words\n", b"two words\n"),
+        (["param", "q", "-f1", "-d", " "], b"/?q=1 200\n", b"1\n"),
         ("remove a /?a=1&b", b"", b"/?b\n"),
         ("decode -f 3,1", b"%41\t%42\t%43%09\t%44\n%45\n", b"A\t%42\tC%09\t%44\nE\n"),
         ("decode -f 2 -d ,", b"%41,%42%2c%43\n", b"%41,B%2cC\n"),
@@ -78,7 +83,19 @@ def test_output(run, arguments, stdin, stdout):
         ("remove q", gzip.compress(b"?q=1\n", mtime=0), b"", "gzip"),
         ("param q", b"?q=1\r?q=2", b"", "CR alone"),
         ("decode --csv -f 1", b"a,b\rc,d", b"", "CR alone"),
-        ("param q", b"?q=1\n200\t?q=2\tx\n", b"1\n", "line 2 holds a tab; pass --field"),
+        (
+            "param q --bare-query",
+            b"q=1\n200\tq=2\n",
+            b"1\n",
+            "line 2, column 4: the line holds a tab",
+        ),
+        (
+            "param q",
+            b"?q=1\n/?q=two words\n",
+            b"1\n",
+            "line 2, column 8: a space may be in the value",
+        ),
+        ("remove q", b"/?q=1 200\n", b"", "--field 1 --delimiter ' '"),
         ("decode -f 2", b"a,%41\n", b"a,%41\n", "no line has field 2"),
         ("decode --csv -f 2", b"a:%41\n", b"a:%41\n", "no line has field 2"),
         ("decode --csv -f 2", b"a;b\n1;2,%41\n", b"", "holds ';'; pass --delimiter"),
@@ -102,21 +119,77 @@ def test_bad_input(run, arguments, stdin, stdout, message):
     assert message in err
 
 
-@pytest.mark.parametrize(
-    "arguments",
-    ["", "param", "encode --nonesuch", "encode --safe %", "encode --encoding x", "encode a -i b",
-     "encode --input-encoding hex", "encode --whole a b", "encode --preset x",
-     "decode --errors namereplace %FF", "decode --errors null", "encode --errors keep",
-     "decode --safe /", "decode --normalize", "encode --protect /", "remove a --protect /",
-     "param a --keep b", "param a -n a", "decode --bytes --encoding gbk", "decode -d ,",
-     "decode --csv", "decode --bytes --errors replace", "decode --bytes --input-encoding cp1252",
-     "decode -f 1 --whole", "decode -f 1 a", "decode -f 0", "decode -f 1 -d ab",
-     "param a --bare-query --fragment", "decode --input-encoding cp1252 a"],
-)  # fmt: skip
-def test_bad_usage(run, arguments):
+# fmt: off
+BAD_USAGE = {
+    "": "required: command",
+    "param": "required: NAME",
+    "encode --nonesuch": "has no flag --nonesuch",
+    "encode --safe %": "'%' cannot be safe",
+    "encode --encoding x": "unknown encoding: x",
+    "encode a -i b": "--input would do nothing with values",
+    "encode --input-encoding hex": "not a text encoding",
+    "encode --whole a b": "--whole takes one value",
+    "encode --preset x": "--preset: invalid choice",
+    "decode --errors namereplace %FF": "--errors: invalid choice",
+    "decode --errors null": "--errors: invalid choice",
+    "encode --errors keep": "--errors: invalid choice",
+    "decode --safe /": "has no flag --safe",
+    "decode --normalize": "has no flag --normalize",
+    "encode --protect /": "has no flag --protect",
+    "remove a --protect /": "has no flag --protect",
+    "param a --keep b": "has no flag --keep",
+    "param a -n a": "given twice",
+    "decode --bytes --encoding gbk": "--encoding would do nothing with --bytes",
+    "decode -d ,": "--delimiter would do nothing without --field",
+    "decode --csv": "--csv would do nothing without --field",
+    "decode --bytes --errors replace": "--errors replace would do nothing",
+    "decode --bytes --input-encoding cp1252": "--input-encoding would do nothing with --bytes",
+    "decode -f 1 --whole": "--field would do nothing with --whole",
+    "decode -f 1 a": "--field would do nothing with values",
+    "decode -f 0": "--field takes numbers from 1",
+    "decode -f 1 -d ab": "--delimiter takes one ASCII mark",
+    "param a --bare-query --fragment": "--fragment would do nothing with --bare-query",
+    "decode --input-encoding cp1252 a": "--input-encoding would do nothing with values",
+    "remove a --mask &": "a mask cannot hold '&'",
+    "remove a --no-bare-query -f 1": "--no-bare-query would do nothing",
+    "remove token email": "'email' is no URL or query; for one more name, pass -n",
+    "remove token ./a.log": "'./a.log' is a file",
+    "param a -n b a.log": "'a.log' is a file",
+    "remove a -i a.log b.CSV.gz": "b.CSV.gz is CSV; pass --csv and --field",
+    "param a -i a.log": "a.log: the input starts with a CSV header; pass --csv and --field",
+}
+# fmt: on
+
+
+@pytest.mark.one_kernel
+@pytest.mark.parametrize(("arguments", "message"), BAD_USAGE.items(), ids=list(BAD_USAGE))
+def test_bad_usage(run, arguments, message, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.log").write_bytes(b',id,"Page URL"\r\n0,1,/?a=1,2\r\n')
     status, out, err = run(arguments)
     assert (status, out) == (2, b"")
-    assert "error: " in err
+    assert message in err.partition("error: ")[2]
+
+
+@pytest.mark.parametrize(
+    "arguments", ["param a,b", "remove a,b", "remove c --csv -f 1", "param c /?a"]
+)
+def test_it_says_when_no_name_matched(run, arguments):
+    status, _, err = run(arguments, b"/?a=1&b=2\n")
+    assert (status, err.count("\n"), "no name matched" in err, "--field" in err) == (
+        0,
+        1,
+        True,
+        True,
+    )
+
+
+def test_windows_leaves_globs_to_the_command(run, tmp_path, monkeypatch):
+    for name in "ba":
+        (tmp_path / f"{name}.log").write_text(name)
+    assert run("encode a")[0] == 0  # loads what differs by platform
+    monkeypatch.setattr(sys, "platform", "win32")
+    assert run(["decode", "-i", str(tmp_path / "*.log")]) == (0, b"a\nb", "")
 
 
 def test_files_are_read_in_turn(run, tmp_path):
@@ -130,6 +203,9 @@ def test_files_are_read_in_turn(run, tmp_path):
     flags = [f"--input={tmp_path / name}" for name in contents]
     assert run(["decode", "-i", "-", *flags], b"z\n") == (0, b"z\na!\nb!\nc%", "")
     assert "3.bz2, line 1, column 2" in run(["decode", "--errors", "strict", *flags])[2]
+    if importlib.util.find_spec("_lzma"):
+        (tmp_path / "4.xz").write_bytes(importlib.import_module("lzma").compress(b"d%21"))
+        assert run(["decode", "-i", str(tmp_path / "2.gz"), str(tmp_path / "4.xz")])[1] == b"b!\nd!"
     (tmp_path / "2.gz").write_bytes(contents["2.gz"][:-9])
     status, _, message = run(["decode", *flags])
     assert (status, "cannot read" in message, "2.gz" in message) == (1, True, True)
@@ -143,7 +219,7 @@ def test_files_are_read_in_turn(run, tmp_path):
         ("decode --csv -f 1", b"ok!\n?q=%E9!%C3A\n%FF\n"),
         ("decode --encoding cp1252", b"ok!\n?q=%E9!%C3A\n%FF\n"),
         ("param q", b"\n%E9!%C3A\n\n"),
-        ("remove r", b"ok%21\n?q=%E9%21%C3%41\n%FF\n"),
+        ("remove q --mask x", b"ok%21\n?q=x\n%FF\n"),
     ],
 )
 def test_raw_bytes_are_written_as_escapes(run, arguments, stdout):
@@ -164,11 +240,13 @@ def test_a_closed_pipe_on_windows(run, monkeypatch, tmp_path):
         assert run("encode a") == (0, b"", "")
 
 
+@pytest.mark.one_kernel
 def test_file_version_and_help(run, uc, tmp_path):
     (tmp_path / "log").write_bytes(b"a%20b\n" * 30_000)
     assert run(["decode", "--input", str(tmp_path / "log")])[1] == b"a b\n" * 30_000
     assert f"{uc.__version__} (kernel: {uc.kernel()})".encode() in run("--version")[1]
     assert b"examples:" in run("decode --help")[1]
+    assert all(text in run("remove --help")[1] for text in (b"A line may be", b"remove these too"))
 
 
 @posix_only

@@ -1,45 +1,10 @@
-"""Lines: where their URLs are, what stays escaped, and lines of any length."""
-
-import re
+"""Lines: what stays escaped, and lines and files of any length."""
 
 import oracle
 import pytest
 import samples
 
-LOG = (
-    '192.0.2.1 - - [02/Jan/2027:10:00:00 +0000] "{}" 200 51 "{}" "Bot (+http://b.test/?q=0)"'.format
-)
-ALB = 'https 2027-01-02T10:00:00Z app/x 192.0.2.1:1 200 "{}" "curl/8" - "-" "{}"'.format
-REFERRER = "https://app.test/?a=1&q=2"
 CONTROLS = "".join(map(chr, [*range(32), 127]))
-
-
-@pytest.mark.parametrize(
-    ("line", "value", "cleaned"),
-    [
-        (LOG("GET /?q=news HTTP/1.1", REFERRER), "news", LOG("GET / HTTP/1.1", REFERRER[:-4])),
-        (LOG("GET /about HTTP/2.0", REFERRER), "", LOG("GET /about HTTP/2.0", REFERRER[:-4])),
-        (LOG("GET /?q=a b&r HTTP/1.1", "-"), "a b", LOG("GET /?r HTTP/1.1", "-")),
-        (LOG('GET /?q=a\\"b HTTP/1.1', "x.test/#q=1"), 'a\\"b', LOG("GET / HTTP/1.1", "x.test/")),
-        (LOG("GET /?q=old", "-"), "old", LOG("GET /", "-")),
-        (LOG("-", REFERRER), "", LOG("-", REFERRER[:-4])),
-        (LOG("\\x16\\x03", REFERRER), "", LOG("\\x16\\x03", REFERRER[:-4])),
-        (
-            ALB("GET https://a.test:443/?q=1 HTTP/1.1", "/?q=2"),
-            "1",
-            ALB("GET https://a.test:443/ HTTP/1.1", "/"),
-        ),
-        (ALB("- http://a.test:80- -", REFERRER), "", ALB("- http://a.test:80- -", REFERRER[:-4])),
-        ('a\t"GET /?q=cut', "cut", 'a\t"GET /'),
-        ("GET /?q=7 HTTP/1.1", "7", "GET / HTTP/1.1"),
-        ("GET /?q=7 HTTP/1.1 200", "7", "GET / HTTP/1.1 200"),
-        ("/find?q=two words", "two words", "/find"),
-        ('/find?q="GET it" HTTP/1.1', '"GET it" HTTP/1.1', "/find"),
-    ],
-)
-def test_a_value_ends_with_its_url(run, line, value, cleaned):
-    assert run("param q", f"{line}\n".encode()) == (0, f"{value}\n".encode(), "")
-    assert run("remove q", f"{line}\r\n".encode()) == (0, f"{cleaned}\r\n".encode(), "")
 
 
 @pytest.mark.parametrize(
@@ -69,21 +34,44 @@ def test_no_line_affects_the_next(run, encoding, errors):
         assert out.split(b"\n")[1:] == [b"10!", b"b", b""]
 
 
-def test_random_logs(run, rng):
-    urls = [
-        re.sub('[ "]', "", rng.choice([samples.url, samples.plain_url])(rng)) for _ in range(150)
+def test_random_lines(run, rng):
+    lines = [
+        samples.url(rng)
+        + rng.choice(["", '"', "%22"])
+        + samples.escaped(rng).replace("\n", "")
+        + "%5c."
+        for _ in range(150)
     ]
-    log = "".join(LOG(f"GET {url} HTTP/1.1", url) + "\n" for url in urls)
+    text = "".join(line + "\n" for line in lines)
+    assert run("encode", text.encode())[1].decode().split("\n")[:-1] == list(
+        map(oracle.encode, lines)
+    )
+    hidden = [f"%{byte:02X}" for byte in (0xC2, 0xE2)]
+    lines = [line for line in lines if not any(escape in line.upper() for escape in hidden)]
+    expected = [
+        oracle.decode(start, errors="keep", protect=CONTROLS)
+        + quote
+        + oracle.decode(rest, errors="keep", protect=CONTROLS + '"\\')
+        for start, quote, rest in (line.partition('"') for line in lines)
+    ]
+    assert run("decode", "\n".join(lines).encode())[1].decode().split("\n") == expected
 
-    def lines(arguments):
-        return run(arguments, log.encode())[1].decode().split("\n")[:-1]
 
-    found = [oracle.query_params(url, "ab", protect=CONTROLS).values() for url in urls]
-    assert lines("param a -n b") == ["\t".join(v or "" for v in values) for values in found]
-    cleaned = [oracle.remove_params(url, "a*") for url in urls]
-    assert lines("remove a*") == [LOG(f"GET {url} HTTP/1.1", url) for url in cleaned]
-    assert lines("decode") == oracle.decode(log, errors="keep", protect=CONTROLS).split("\n")[:-1]
-    assert lines("encode") == [oracle.encode(line) for line in log.split("\n")[:-1]]
+def test_a_value_cannot_break_out_of_its_quotes(run, tmp_path):
+    assert run("decode", b'%22 {"a":"%C3%A9%22%5cn"}\n%22')[1] == '" {"a":"é%22%5cn"}\n"'.encode()
+    assert run("decode -f 1,3", b'%22\t"\t%22%41')[1] == b'"\t"\t%22A'
+    assert run("decode --encoding shift_jis", b'"%83%5C%5C')[1] == '"ソ%5C'.encode()
+    (tmp_path / "long").write_bytes(b'"' + b"%22" * 1_000_000 + b"\n%22")
+    assert run(["decode", "-i", str(tmp_path / "long")])[1] == b'"' + b"%22" * 1_000_000 + b'\n"'
+
+
+def test_a_large_file_goes_to_threads_and_keeps_its_order(compiled, run, tmp_path, monkeypatch):
+    monkeypatch.setattr("urlcodec._base.threads.usable_cpus", lambda: 3)
+    lines = [b"GET /%d?t=%d&pad=%s 200\n" % (n, n, b"x" * 200) for n in range(50_000)]
+    (tmp_path / "log").write_bytes(b"".join([*lines, b"/?t=1 2\n", *lines]))
+    status, out, err = run(["param", "t", "-i", str(tmp_path / "log")])
+    assert (status, out) == (1, b"".join(b"%d\n" % n for n in range(50_000)))
+    assert "line 50001, column 6" in err
 
 
 @pytest.mark.parametrize("end", [b"\r\nb%21 \n", b"\r", b""])

@@ -7,7 +7,7 @@
 // Each input draws on one stretch of these, so that some are valid and some are of one kind.
 // clang-format off
 static const char *const ATOMS[] = {
-    "\n", "\"GET ", "?", "&", "=", "#", "&ab=", "&a", ";", "&amp;", "%3F", "%3D", "%2526", "[", "\\u0026",
+    "\n", "\"GET /", " HTTP/1\"", "(", ")", ",", "'", "\\", "\t", "?", "&", "=", "#", "&ab=", "&a", ";", "&amp;", "%3F", "%3D", "%2526", "[", "\\u0026",
     "%61", "a", "bcdefgh", " ", "+", "%2F", "%2f", "%C3%A9",
     "%E2%82%AC", "%F0%9F%98%80", "%", "%4", "%g0", "%80", "%ED%A0", "/", "z", "\xC2\x80", "\xC3\xBF",
     "\xC4\x80", "\xDF\xBF", "\xE0\xA0\x80", "\xED\x9F\xBF", "\xEF\xBF\xBF", "\xF0\x90\x80\x80",

@@ -22,9 +22,9 @@ static Plan pick_plan(uint32_t *switches) {
         .kernel = span_of("scalar"), .encoding = span_of("utf-8"), .safe = span_of("abc")};
     recipe.operation = span_of(OPERATIONS[pick(switches, sizeof OPERATIONS / sizeof *OPERATIONS)]);
     recipe.errors = span_of(POLICIES[pick(switches, 3)]);
-    Span *const optional[] = {&recipe.protect,     &recipe.plus,         &recipe.keep_escapes,
-                              &recipe.for_lines,   &recipe.bare_query,   &recipe.fragment,
-                              &recipe.ignore_case, &recipe.nulls_faults, &recipe.mask};
+    Span *const optional[] = {&recipe.protect,        &recipe.plus,         &recipe.keep_escapes,
+                              &recipe.hides_controls, &recipe.bare_query,   &recipe.fragment,
+                              &recipe.ignore_case,    &recipe.nulls_faults, &recipe.mask};
     for (size_t i = 0; i < sizeof optional / sizeof *optional; i++)
         if (pick(switches, 2)) *optional[i] = span_of(optional[i] == &recipe.mask ? "x" : "/");
     Plan plan;
@@ -143,27 +143,30 @@ static void check_column(const Kernel *kernel, Call call, const TestColumn *colu
     job_free(&job);
 }
 
-static size_t run_lines(Call call, const LineFormat *format, Span text, Buffer *out) {
-    Converter converter = {0};
-    if (!buffer_reserve(out, 0) || !converter_start(&converter, call, NULL)) abort();
-    const size_t used = convert_lines(&converter, format, text, out);
-    converter_free(&converter);
-    return used;
+static bool run_lines(Call call, size_t field_count, Span text, Buffer *out) {
+    const Operation operation = call.plan->operation;
+    const LineJob job = {.call = call,
+                         .other =
+                             operation == DECODE || operation == REMOVE_PARAMS ? call : (Call){0},
+                         .fields = (const uint32_t[]){0, 2},
+                         .field_count = field_count,
+                         .delimiter = '/'};
+    bool has_matched;
+    Fault fault;
+    return convert_lines(&job, NULL, text, out, &has_matched, &fault);
 }
 
 static void check_lines(const Kernel *kernel, Call call, Call by_scalar, size_t field_count,
                         Span text) {
-    const LineFormat format = {'/', (const uint32_t[]){0, 2}, field_count};
     Buffer got = {0}, want = {0};
-    const size_t used = run_lines(call, &format, text, &got);
-    CHECK(buffer_reserve(&want, 0));
-    for (const uint8_t *at = text.data, *end = at + used; at < end;) {
+    bool is_good = text.size && run_lines(call, field_count, text, &got);
+    for (const uint8_t *at = text.data, *end = end_of(text); is_good && at < end;) {
         const uint8_t *newline = find_byte(at, end, '\n');
         const Span line = span_between(at, newline + (newline < end));
-        CHECK(run_lines(by_scalar, &format, line, &want) == line.size);
+        CHECK(run_lines(by_scalar, field_count, line, &want));
         at += line.size;
     }
-    CHECK(got.size == want.size && !memcmp(got.data, want.data, got.size));
+    CHECK(!is_good || (got.size == want.size && !memcmp(got.data, want.data, got.size)));
     buffer_free(&got);
     buffer_free(&want);
 }

@@ -45,6 +45,7 @@ INLINE void write_places_in_turn(uint32_t *dst, uint64_t bits, uint32_t base, in
      .forecast_escape = forecast_escape,                                                           \
      .forecast_unescape = forecast_unescape,                                                       \
      .count_byte = count_byte,                                                                     \
+     .find_members = find_members,                                                                 \
      .gather = gather,                                                                             \
      .escape_run = escape_run,                                                                     \
      .unescape_run = unescape_run,                                                                 \

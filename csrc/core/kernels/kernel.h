@@ -143,6 +143,10 @@ typedef struct {
     size_t (*forecast_unescape)(const uint8_t *src, size_t size, bool as_text);
 
     size_t (*count_byte)(const uint8_t *src, size_t size, uint8_t byte);
+    // For each block of 64 bytes, writes a word for each set: a bit for each byte that is in it.
+    // There are at most eight sets.
+    void (*find_members)(const AsciiSet *sets, size_t set_count, const uint8_t *src,
+                         size_t block_count, uint64_t *bits);
     // Copies padded spans end to end, and notes where each ends.
     void (*gather)(const Span *spans, size_t count, uint8_t *dst, size_t *ends);
     // The rules must not keep escapes.

@@ -38,6 +38,22 @@ INLINE uint64_t block_outside(const uint8_t *block, const AsciiSet *set, uint64_
     return bits;
 }
 
+ENTRY_POINT void find_members(const AsciiSet *sets, size_t set_count, const uint8_t *src,
+                              size_t block_count, uint64_t *bits) {
+    uint8_t memberships[256] = {0};
+    for (size_t i = 0; i < set_count; i++)
+        for (uint8_t byte = 0; byte < 128; byte++)
+            memberships[byte] |= (uint8_t)(set_has(&sets[i], byte) << i);
+    for (size_t block = 0; block < block_count; block++) {
+        uint8_t looked_up[BLOCK_SIZE], flags[BLOCK_SIZE];
+        for (int at = 0; at < BLOCK_SIZE; at++) looked_up[at] = memberships[*src++];
+        for (size_t i = 0; i < set_count; i++) {
+            for (int at = 0; at < BLOCK_SIZE; at++) flags[at] = looked_up[at] >> i & 1;
+            *bits++ = bits_of_flags(flags);
+        }
+    }
+}
+
 INLINE void copy_block(uint8_t *dst, const uint8_t *block) { memcpy(dst, block, BLOCK_SIZE); }
 
 INLINE void write_places(uint32_t *dst, uint64_t bits, uint32_t base, int usual_count) {

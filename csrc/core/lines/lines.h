@@ -4,14 +4,19 @@
 
 #include "../converter.h"
 
+// The twin of LineJob in src/urlcodec/_base/lines.py, which describes the members.
 typedef struct {
-    uint8_t delimiter;
-    const uint32_t *fields; // those to convert, counted from 0 and in order; none for whole lines
+    Call call;
+    Call other; // it has no plan if there is none
+    const uint32_t *fields;
     size_t field_count;
-} LineFormat;
+    uint8_t delimiter;
+    bool is_whole;
+    bool starts_quoted;
+} LineJob;
 
-// Appends to `out` the result for each line, of which the last may lack its line end. It stops
-// before a line that it cannot settle, for the caller to deal with, and gives how far it got.
-size_t convert_lines(Converter *, const LineFormat *, Span block, Buffer *out);
+// Appends the result for each line, of which the last may lack its line end. A fault's position
+// counts from the start of the block.
+bool convert_lines(const LineJob *, Host *, Span block, Buffer *out, bool *has_matched, Fault *);
 
 #endif

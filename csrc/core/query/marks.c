@@ -10,10 +10,6 @@ static const uint8_t SIGNS[256] = {['?'] = QUESTION,   ['#'] = HASH,       ['&']
 // For a byte, or a negative number.
 static uint8_t sign_of(int byte) { return byte < 0 ? 0 : SIGNS[byte] & ~MAY_ESCAPE; }
 
-static bool starts_with(const uint8_t *at, const uint8_t *end, const char *text) {
-    return (size_t)(end - at) >= strlen(text) && memcmp(at, text, strlen(text)) == 0;
-}
-
 uint8_t read_json_mark(const uint8_t *at, const uint8_t *end, size_t *size) {
     const size_t backslashes = starts_with(at, end, "\\\\") ? 2 : 1;
     const uint8_t *rest = at + backslashes;

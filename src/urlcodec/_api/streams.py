@@ -128,7 +128,7 @@ class IncrementalDecoder(Incremental):
         recipe = self._recipe
         self._stateful = None
         if self._charset.route == "codec":
-            self._stateful = CharsetDecoder(recipe.options, self._call.convert, recipe.for_lines)
+            self._stateful = CharsetDecoder(recipe.options, self._call.convert)
 
     @overload
     def decode(self, chunk: Text, final: bool = False) -> str: ...

@@ -1,5 +1,6 @@
 """The backend that runs on the compiled module."""
 
+from array import array
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache, wraps
 from typing import TYPE_CHECKING, TypeVar
@@ -10,6 +11,7 @@ from .._base.call import Call, PreparedCall
 from .._base.charsets import charset_named
 from .._base.errors import DecodeError, place_error, word_fault
 from .._base.inputs import read_row
+from .._base.lines import Block, Converted, LineJob
 from .._base.options import UNRESERVED
 from .._base.packing import pack, pack_recipe
 from .._base.recipe import Recipe
@@ -122,6 +124,22 @@ def convert_arrow(call: Call, column: ArrowColumn[Column_co]) -> Column_co:
         result = job.run(count)
     exporter = ArrowArray if isinstance(source, tuple) else ArrowStream
     return column.import_result(exporter(result))
+
+
+def convert_lines(job: LineJob, block: Block) -> Converted:
+    """A fault's position counts from the start of the block."""
+    return Converted(
+        *_native.convert_lines(
+            block.data,
+            call=prepare(job.call),
+            other=job.other and prepare(job.other),
+            is_text=job.is_text,
+            fields=array("I", job.fields).tobytes(),
+            delimiter=job.delimiter.encode(),
+            is_whole=job.is_whole,
+            starts_quoted=block.starts_quoted,
+        )
+    )
 
 
 def urllib_functions(

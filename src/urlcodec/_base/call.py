@@ -47,11 +47,6 @@ class PreparedCall(Protocol):
 
     def convert_list(self, values: Iterable[object], /) -> list[Result]: ...
 
-    def convert_lines(
-        self, block: memoryview, /, *, is_text: bool, fields: tuple[int, ...], delimiter: bytes
-    ) -> tuple[bytes, int, int]:
-        """The output for the lines before the first with a fault, and their bytes and line ends."""
-
     def unsettled(self, data: bytes, is_text: bool, /) -> int:
         """How many bytes at the end of `data`, all ASCII, more input could change."""
 

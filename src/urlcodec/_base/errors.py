@@ -32,6 +32,13 @@ class DecodeError(ValueError):
         return decode_message(self.reason, self.position, self.row) + self._batch_note
 
 
+class AmbiguousLine(ValueError):
+    """A line of the command's input that can be read in two ways, from `start` on."""
+
+    def __init__(self, start: int) -> None:
+        self.start = start
+
+
 # The errors that a value is to blame for.
 FAULTS = (DecodeError, UnicodeError)
 
@@ -48,6 +55,8 @@ def batch_note(function: str) -> str:
 def word_fault(
     kind: str, written: str, encoding: str, position: int, row: int | None = None
 ) -> ValueError:
+    if kind == "ambiguous":
+        return AmbiguousLine(position)
     reason = REASONS[kind].format(written=written, encoding=encoding)
     if kind in ("stray percent", "invalid text"):
         return DecodeError(reason, position, row)
@@ -65,6 +74,8 @@ def place_error(error: ValueError, offset: int = 0, row: int | None = None) -> N
     """
     if isinstance(error, DecodeError):
         error.position += offset if error.position >= 0 else 0
+    elif isinstance(error, AmbiguousLine):
+        error.start += offset
     elif isinstance(error, UnicodeEncodeError | UnicodeDecodeError):
         if error.object:
             error.reason += f" ({error.object[error.start : error.start + 1]!a})"

@@ -26,6 +26,7 @@ def pack_recipe(recipe: Recipe, kernel: str) -> bytes:
         operation=recipe.operation,
         kernel=kernel,
         for_lines=recipe.for_lines,
+        hides_controls=recipe.hides_controls,
         nulls_faults=recipe.nulls_faults,
     )
     return pack(_as_item(part) for entry in entries.items() for part in entry)

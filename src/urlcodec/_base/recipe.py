@@ -30,7 +30,8 @@ class Recipe(NamedTuple):
 
     operation: Operation
     options: Options = DEFAULTS
-    for_lines: bool = False  # decoding leaves C1 controls, U+2028 and U+2029 as written
+    for_lines: bool = False  # raw bytes pass through, and JSON's "\u0026" is "&"
+    hides_controls: bool = False  # decoding leaves C1 controls, U+2028 and U+2029 as written
     forgiving: bool = False  # a bad row gives a null, whatever the policy
     override: Callable[[Value], Result] | None = None  # users' code, which does all the work
 

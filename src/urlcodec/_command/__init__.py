@@ -1,31 +1,36 @@
 """The urlcodec command. Here: its exit statuses, and one line for whatever goes wrong."""
 
-from __future__ import annotations
-
 import errno
 import os
 import sys
 from collections.abc import Sequence
 
 from .arguments import parse_arguments
-from .exact import convert_arguments, convert_whole_input
-from .lines import convert_lines
-from .problems import InputError, RawBytes
+from .lines import convert_arguments, convert_inputs
+from .output import Output
+from .problems import InputError, UsageError
 from .records import convert_records
-from .request import Request
-from .writing import Output
 
 _INTERRUPTED = 130  # as a shell reports SIGINT
+_KEPT_BLOCK_SIZE = 8 << 20
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Once glibc has seen this freed, it reuses the pages of each block of input and output.
+    bytes(_KEPT_BLOCK_SIZE)
     try:
         request = parse_arguments(argv)
-        raw_bytes = RawBytes(request)
-        with Output() as output:
-            _run(request, output, raw_bytes)
+        with Output(request) as output:
+            if request.values:
+                convert_arguments(request, output)
+            elif request.csv:
+                convert_records(request, output)
+            else:
+                convert_inputs(request, output)
     except KeyboardInterrupt:
         return _INTERRUPTED
+    except UsageError as error:
+        return _report(f"error: {error}", 2)
     except InputError as error:
         return _report(str(error), 1)
     except MemoryError:
@@ -35,18 +40,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         if _is_closed_pipe(error):
             return 0
         return _report(f"cannot write the output: {error.strerror or error}", 1)
-    return _report(raw_bytes.summary(), 0) if raw_bytes.count else 0
-
-
-def _run(request: Request, output: Output, raw_bytes: RawBytes) -> None:
-    if request.values:
-        convert_arguments(request, output, raw_bytes)
-    elif request.whole:
-        convert_whole_input(request, output, raw_bytes)
-    elif request.csv:
-        convert_records(request, output, raw_bytes)
-    else:
-        convert_lines(request, output, raw_bytes)
+    for warning in output.warnings():
+        _report(warning, 0)
+    return 0
 
 
 def _is_closed_pipe(error: OSError) -> bool:

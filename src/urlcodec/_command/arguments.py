@@ -1,19 +1,25 @@
 """From the command line to a request. A flag that would do nothing is bad usage."""
 
-from __future__ import annotations
-
+import glob
 import io
 import os
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
 from .._api import presets
 from .._base.call import Call, params_call, removal_call
-from .._base.options import EncoderOptions, Options
+from .._base.lines import LineJob
+from .._base.options import EncoderOptions, Options, QueryOptions
 from .._base.recipe import Recipe
 from .._base.types import Value
 from .flags import build_parser
+from .problems import IS_CSV
+from .reading import DECOMPRESSORS
 from .request import Request
+
+# Decoded, these could split a record or drive a terminal.
+_CONTROLS = "".join(map(chr, [*range(32), 127]))
 
 # A flag, and those that would do nothing beside it.
 _EXCLUDES = {
@@ -30,6 +36,8 @@ def parse_arguments(argv: Sequence[str] | None) -> Request:
     try:
         _take_leftovers(args, rest)
         _check_together(args)
+        if args.command in ("param", "remove"):
+            _refuse_slips(args)
         return _request(args)
     except (ValueError, LookupError) as error:
         parser.error(str(error))
@@ -77,6 +85,24 @@ def _check_together(args: Namespace) -> None:
         raise ValueError("--whole takes one value")
 
 
+def _refuse_slips(args: Namespace) -> None:
+    """Each of these would let a secret through, or give nothing, with no error."""
+    likely_files = [*args.values, *(name for name in args.more_names + args.keep if "." in name)]
+    for word in likely_files:
+        if os.path.isfile(word):
+            raise ValueError(f"{word!r} is a file; to read it, pass -i before it")
+    for value in args.values:
+        if not args.bare_query and not any(mark in value for mark in "/?=#:"):
+            raise ValueError(f"{value!r} is no URL or query; for one more name, pass -n before it")
+    for source in args.input or []:
+        stem, suffix = os.path.splitext(source.lower())
+        is_csv = (stem if suffix in DECOMPRESSORS else source.lower()).endswith(".csv")
+        if is_csv and not args.field:
+            raise ValueError(f"{source} is CSV; {IS_CSV}")
+    if args.bare_query is False and (args.values or args.field or args.whole):
+        raise ValueError("--no-bare-query would do nothing, as each value is one URL or query")
+
+
 def _flag(name: str) -> str:
     return "--" + name.replace("_", "-")
 
@@ -85,17 +111,45 @@ def _request(args: Namespace) -> Request:
     input_encoding = args.input_encoding or "utf-8-sig"
     io.TextIOWrapper(io.BytesIO(), input_encoding)  # refuses what is not a text encoding
     return Request(
-        call=_call(args),
+        job=_job(args),
         values=args.values,
-        inputs=args.input or ["-"],
+        inputs=[path for word in args.input or ["-"] for path in _expanded(word)],
         whole=args.whole,
-        is_text=not args.bytes,
         input_encoding=input_encoding,
-        fields=_fields(args.field or []),
-        delimiter=_delimiter(args),
         delimiter_is_given=args.delimiter is not None,
         csv=bool(args.csv),
     )
+
+
+def _expanded(word: str) -> list[str]:
+    """Windows' shells leave that to the program."""
+    is_pattern = sys.platform == "win32" and not os.path.exists(word)
+    return (sorted(glob.glob(word)) if is_pattern else []) or [word]
+
+
+def _job(args: Namespace) -> LineJob:
+    call = _call(args)
+    call = call._replace(recipe=call.recipe._replace(for_lines=True))
+    is_whole = bool(args.whole or args.values)
+    job = LineJob(call, None, not args.bytes, _fields(args.field or []), _delimiter(args), is_whole)
+    if is_whole or args.command == "encode":
+        return job
+    if args.command == "remove":
+        if args.bare_query is not None or job.fields:
+            return job
+        names = tuple(name for name in call.names if os.fsencode(name).strip(b"*"))
+        return job._replace(other=_changed(call, bare_query=True)._replace(names=names))
+    # A result must not change the shape of the output.
+    splits_output = job.fields and not args.csv and args.command == "decode"
+    call = _changed(call, protect=_CONTROLS + (job.delimiter if splits_output else ""))
+    call = call._replace(recipe=call.recipe._replace(hides_controls=True))
+    in_quotes = _changed(call, protect='"\\') if args.command == "decode" else None
+    return job._replace(call=call, other=in_quotes)
+
+
+def _changed(call: Call, **changes: object) -> Call:
+    options = call.recipe.options.changed(changes, QueryOptions)
+    return call._replace(recipe=call.recipe._replace(options=options))
 
 
 def _call(args: Namespace) -> Call:

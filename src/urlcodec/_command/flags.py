@@ -17,8 +17,19 @@ _POLICIES = {
 _SUMMARIES = {
     "encode": "percent-encode each value",
     "decode": "percent-decode each value",
-    "param": "print query parameters of each URL, decoded",
-    "remove": "remove query parameters from each URL",
+    "param": "print query parameters, decoded",
+    "remove": "remove or mask query parameters",
+}
+_ANY_TEXT = """
+
+A line may be any text: a URL, an access log, JSON, logfmt or a message. A URL in it is a
+word, which ends at a blank, a quote or a closing bracket. An argument, or a field that
+--field picks, is exactly one URL or query."""
+_WHAT_A_LINE_IS = {
+    "encode": "Each line, less its line end, is one value.",
+    "decode": "A line may be any text, and keeps its shape.",
+    "param": "It reads the URL after a method, or else the first\nnon-referrer." + _ANY_TEXT,
+    "remove": "It cleans every URL and bare query in a line." + _ANY_TEXT,
 }
 _EXAMPLES = """\
 examples:
@@ -28,6 +39,7 @@ examples:
   urlcodec decode --csv -f 2 < keys.csv      one field of each record
   urlcodec param q -n page < access.log      tab-separated, and empty where missing
   urlcodec remove 'utm_*' -n email < urls    every other character stays
+  urlcodec remove token --mask X -i *.log    in any format, JSON too
   urlcodec encode --whole --bytes < file     one exact value, line ends included
 """
 _SWITCH = argparse.BooleanOptionalAction
@@ -50,7 +62,7 @@ def build_parser() -> argparse.ArgumentParser:
         command = commands.add_parser(
             name,
             help=summary,
-            description=f"{summary[0].upper()}{summary[1:]}.",
+            description=f"{summary[0].upper()}{summary[1:]}. {_WHAT_A_LINE_IS[name]}",
             epilog=_EXAMPLES,
             formatter_class=_Formatter,
         )
@@ -64,14 +76,19 @@ def build_parser() -> argparse.ArgumentParser:
 def _add_query_flags(command: argparse.ArgumentParser, name: str) -> None:
     word = "NAME" if name == "param" else "PATTERN"
     default = "off" if name == "param" else "on"
-    what = "a parameter's name" if name == "param" else "a name, or the start of names and *"
+    what = "a parameter's name" if name == "param" else "a name, in which each * is a wildcard"
     command.add_argument("name", metavar=word, help=what)
     add = command.add_argument_group("query").add_argument
-    add("-n", "--name", dest="more_names", action="append", nargs="+", metavar=word, help="more")
+    more = "print these too, each in a column of its own" if name == "param" else "remove these too"
+    add("-n", "--name", dest="more_names", action="append", nargs="+", metavar=word, help=more)
     if name == "remove":
         add("--keep", action="append", nargs="+", metavar=word, help="do not remove these")
         add("--mask", metavar="TEXT", help="keep each name, and write this for its value")
-    add("--bare-query", action="store_true", default=None, help="each value is a query, not a URL")
+        add(
+            "--bare-query", action=_SWITCH, help="each line is one query; with no-, clean only URLs"
+        )
+    else:
+        add("--bare-query", action="store_true", default=None, help="each line is one query")
     add("--ignore-case", action=_SWITCH, help=f"in names (default: {default})")
     add("--fragment", action=_SWITCH, help=f"read the fields after # too (default: {default})")
 
@@ -81,7 +98,7 @@ def _add_input_flags(command: argparse.ArgumentParser) -> None:
         "values", nargs="*", default=[], metavar="value", help="default: each line of the input"
     )
     add = command.add_argument_group("input").add_argument
-    add("-i", "--input", action="append", metavar="FILE", help="may be repeated, .gz or .bz2")
+    add("-i", "--input", action="extend", nargs="+", metavar="FILE", help="also .gz, .bz2 and .xz")
     add("-f", "--field", action="append", metavar="N[,M...]", help="only these, counted from 1")
     add("-d", "--delimiter", metavar="CHAR", help="of fields (default: tab; with --csv, comma)")
     add("--csv", action="store_true", default=None, help="fields may be in double quotes")

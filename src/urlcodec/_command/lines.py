@@ -1,136 +1,130 @@
-"""Input line by line. The backend converts whole blocks of lines, from bytes to bytes."""
+"""Arguments, lines and whole inputs. The backend converts each block, from bytes to bytes."""
 
-from __future__ import annotations
-
+import os
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections import deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import chain
 
 from .._backend import backend
-from .odd_lines import OddLines
-from .problems import CR_ALONE, InputError, RawBytes, in_source, missing_field
-from .reading import read_source, text_decoder
+from .._base.errors import position_of
+from .._base.lines import Block, Converted, LineJob
+from .._base.threads import threads_for
+from .blocks import blocks_of
+from .output import Output
+from .problems import IS_CSV, InputError, Place, UsageError, in_source, missing_field, worded
+from .reading import read_source, size_on_disk
 from .request import Request
-from .streaming import Texts, stream_value
-from .writing import Output
 
-# encode and decode hold no more than this of one line.
-_HELD_SIZE_MAX = 1 << 20
+Outcome = Converted | ValueError
+
+_COLUMN_NAME = r'(?:"? ?[^\W\d][\w .-]*+"?|""|)'
+_CSV_HEADER = re.compile(rf"(?:{_COLUMN_NAME}[,;])+{_COLUMN_NAME}\r?")
 
 
-def convert_lines(request: Request, output: Output, raw_bytes: RawBytes) -> None:
+def convert_arguments(request: Request, output: Output) -> None:
+    for number, argument in enumerate(request.values, 1):
+        block = Block(request.as_bytes(argument) if request.job.is_text else os.fsencode(argument))
+        _write(request, output, Place(f"argument {number}", None), block, _try(request.job, block))
+        if not request.whole:
+            output.write(b"\n")
+
+
+def convert_inputs(request: Request, output: Output) -> None:
+    if request.whole:
+        chunks = chain.from_iterable(read_source(source, request) for source in request.inputs)
+        source = request.inputs[0] if len(request.inputs) == 1 else "-"
+        _convert_source(request, output, source, blocks_of(chunks, request, source, True))
+        return
     for number, source in enumerate(request.inputs, 1):
-        _Source(request, output, raw_bytes, source).convert(number == len(request.inputs))
+        is_last = number == len(request.inputs)
+        blocks = blocks_of(read_source(source, request), request, source, is_last)
+        _convert_source(request, output, source, _checked(blocks, request, source))
 
 
-class _Source:
-    def __init__(self, request: Request, output: Output, raw_bytes: RawBytes, name: str) -> None:
-        self._request = request
-        self._output = output
-        self._raw_bytes = raw_bytes
-        self._name = name
-        self._call = request.line_call
-        self._plan = backend.prepare(self._call)
-        self._chunks = read_source(name, request, output)
-        self._held = bytearray()  # the start of a line
-        self._lines_done = 0
-        self._has_fields = not request.fields
+def _convert_source(request: Request, output: Output, source: str, blocks: Iterable[Block]) -> None:
+    place = Place(source)
+    # A pipe gets one thread, so that no result waits for later input.
+    is_serial = request.whole or request.job.call.recipe.leans_on_python
+    with threads_for(0 if is_serial else size_on_disk(source)) as count:
+        for block, outcome in _outcomes(request.job, blocks, count):
+            place = _write(request, output, place, block, outcome)
+            output.flush()
 
-    def convert(self, is_last: bool) -> None:
-        can_stream = not (self._request.fields or self._request.is_query)
-        ends_in_long_line = False
-        for chunk in self._chunks:
-            self._take(chunk)
-            if can_stream and len(self._held) > _HELD_SIZE_MAX:
-                ends_in_long_line = not self._stream_long_line()
-        if self._held:
-            self._refuse_cr_line_ends(self._held)
-        # A file's last line must not run into the next file's first.
-        if (self._held or ends_in_long_line) and not is_last:
-            self._held += b"\n"
-        if self._held:
-            self._convert_block(self._held, 0, len(self._held))
-        if not self._has_fields and (self._lines_done or self._held):
-            raise missing_field(self._name, self._request)
 
-    def _take(self, chunk: bytes) -> None:
-        """Convert the lines that `chunk` completes, and hold the rest."""
-        end = chunk.rfind(b"\n") + 1
-        start = 0
-        if end and self._held:
-            start = chunk.index(b"\n") + 1
-            line = self._held + chunk[:start]
-            self._held.clear()
-            self._convert_block(line, 0, len(line))
-        self._convert_block(chunk, start, end)
-        self._held += chunk[end:]
-
-    def _convert_block(self, data: bytes | bytearray, start: int, end: int) -> None:
-        request = self._request
-        delimiter = request.delimiter.encode()
-        if not self._has_fields:
-            lines = data[start:end].split(b"\n")
-            self._has_fields = any(line.count(delimiter) >= request.fields[-1] for line in lines)
-        while start < end:
-            result, used, line_count = self._plan.convert_lines(
-                memoryview(data)[start:end],
-                is_text=request.is_text,
-                fields=request.fields,
-                delimiter=delimiter,
+def _checked(blocks: Iterable[Block], request: Request, source: str) -> Iterator[Block]:
+    fields, delimiter = request.job.fields, request.job.delimiter.encode()
+    lacks_field = False
+    for number, block in enumerate(blocks):
+        if number == 0 and request.is_query and not fields:
+            first_line = request.as_text(block.data.partition(b"\n")[0])
+            if _CSV_HEADER.fullmatch(first_line):
+                raise UsageError(in_source(source, f"the input starts with a CSV header; {IS_CSV}"))
+        if fields and (number == 0 or lacks_field):
+            lacks_field = all(
+                line.count(delimiter) < fields[-1] for line in block.data.split(b"\n")
             )
-            self._output.write(result)
-            self._lines_done += line_count
-            start += used
-            if start < end:
-                line_end = data.find(b"\n", start, end) + 1 or end
-                self._convert_odd_line(bytes(data[start:line_end]))
-                start = line_end
+        yield block
+    if lacks_field:
+        raise missing_field(source, request)
 
-    @cached_property
-    def _odd_lines(self) -> OddLines:
-        return OddLines(self._request, self._output, self._raw_bytes)
 
-    def _convert_odd_line(self, line: bytes) -> None:
-        text = text_decoder(self._request).decode(line, final=True)
-        self._lines_done += 1
-        odd_lines = self._odd_lines
-        odd_lines.write(text, odd_lines.converter.convert_line, self._name, self._lines_done)
+def _try(job: LineJob, block: Block) -> Outcome:
+    try:
+        return backend.convert_lines(job, block)
+    except ValueError as error:
+        return error
 
-    def _stream_long_line(self) -> bool:
-        """Convert the held line as it comes, and say whether it had a line end."""
-        rest = bytearray()  # from the line end on
-        returns = bytearray()  # a sample of the CRs that are not line ends
 
-        def content() -> Iterator[bytes]:
-            for chunk in chain([bytes(self._held)], self._chunks):
-                piece = bytes(rest) + chunk
-                newline = piece.find(b"\n")
-                end = len(piece[:newline] if newline >= 0 else piece)
-                end -= piece.endswith(b"\r", 0, end)
-                rest[:] = piece[end:]
-                if not returns and b"\r" in piece[:end]:
-                    returns.extend(b"\r.")
-                yield piece[:end]
-                if newline >= 0:
-                    return
-            yield bytes(rest)
-            rest.clear()
+def _outcomes(
+    job: LineJob, blocks: Iterable[Block], thread_count: int
+) -> Iterator[tuple[Block, Outcome]]:
+    if thread_count == 1:
+        yield from ((block, _try(job, block)) for block in blocks)
+        return
+    waiting: deque[tuple[Block, Future[Outcome]]] = deque()
+    problem = None
+    with ThreadPoolExecutor(thread_count) as pool:
+        try:
+            for block in blocks:
+                waiting.append((block, pool.submit(_try, job, block)))
+                if len(waiting) > 2 * thread_count:
+                    oldest, future = waiting.popleft()
+                    yield oldest, future.result()
+        except InputError as error:  # what came before it is still written
+            problem = error
+        yield from ((block, future.result()) for block, future in waiting)
+    if problem:
+        raise problem
 
-        texts = Texts(self._request, self._raw_bytes, self._name, self._lines_done + 1)
-        stream_value(
-            self._call.recipe, self._request, texts, content(), self._output, self._raw_bytes
-        )
-        self._held.clear()
-        if not rest:
-            self._refuse_cr_line_ends(returns)
-        self._take(bytes(rest))
-        return bool(rest)
 
-    def _refuse_cr_line_ends(self, last_line: bytearray) -> None:
-        """Where a file has no LF at all. Decoding whole lines is right with any line ends."""
-        request = self._request
-        needs_lines = request.fields or self._call.recipe.operation != "decode"
-        is_binary = not request.is_text and not request.is_query
-        if needs_lines and not is_binary and not self._lines_done and re.search(b"\r.", last_line):
-            raise InputError(in_source(self._name, CR_ALONE))
+def _write(request: Request, output: Output, place: Place, block: Block, outcome: Outcome) -> Place:
+    """Write a block's result and give the place after it, or write what came before a problem."""
+    data = block.data
+    if isinstance(outcome, ValueError) or outcome.has_raw_bytes:
+        text = request.as_text(data)
+        problem = output.refuse_raw_byte(text, place)
+        if isinstance(outcome, ValueError) and not problem:
+            position = position_of(outcome)
+            problem = position, worded(outcome, place.after(text[:position]), request)
+        if problem:
+            _write_start(request, output, place, block, text[: problem[0]])
+            raise problem[1]
+    assert isinstance(outcome, Converted)
+    output.write(outcome.output, outcome.has_raw_bytes)
+    output.has_matched |= outcome.has_matched
+    if outcome.line_count and place.line:
+        place = Place(place.source, place.line + outcome.line_count)
+    return place.after(request.as_text(data[data.rfind(b"\n") + 1 :]))
+
+
+def _write_start(request: Request, output: Output, place: Place, block: Block, text: str) -> None:
+    """This raises if it has an earlier problem. Only a line that is one value can be cut short."""
+    if request.values or (request.is_query and request.whole):
+        return
+    if request.job.fields or request.is_query:
+        text = text[: text.rfind("\n") + 1]
+    if text:
+        start = block._replace(data=request.as_bytes(text))
+        _write(request, output, place, start, _try(request.job, start))

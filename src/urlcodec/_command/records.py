@@ -1,34 +1,35 @@
 """Input as CSV. But for the chosen fields, each record is written just as it was read."""
 
 import csv
+import io
 import sys
 from collections.abc import Iterator
-from functools import partial
 
-from .._backend.pure.lines import LineConverter
-from .odd_lines import OddLines
-from .problems import CR_ALONE, InputError, RawBytes, in_source, missing_field
-from .reading import read_source, text_decoder
+from .._backend import backend
+from .._base.errors import FAULTS, position_of
+from .._base.lines import escaping
+from .._base.types import Result, Value
+from .blocks import blocks_of
+from .output import Output
+from .problems import InputError, Place, in_source, missing_field, worded
+from .reading import read_source
 from .request import Request
-from .writing import Output
-
-_SEPARATORS = {ord(separator): f"%{ord(separator):02X}" for separator in "\t\r\n"}
 
 
-def convert_records(request: Request, output: Output, raw_bytes: RawBytes) -> None:
+def convert_records(request: Request, output: Output) -> None:
     csv.field_size_limit(min(sys.maxsize, 2**31 - 1))
-    odd_lines = OddLines(request, output, raw_bytes)
-    convert = _values if request.call.recipe.operation == "params" else _edited
+    editor = _Editor(request, output)
+    last_field = request.job.fields[-1]
     for number, source in enumerate(request.inputs, 1):
         widest = 0
-        for line, record, fields in _records(source, request, output):
-            if not widest and not request.delimiter_is_given and len(fields) <= request.fields[-1]:
+        for line, record, fields in _records(
+            source, request, output, number == len(request.inputs)
+        ):
+            if not widest and not request.delimiter_is_given and len(fields) <= last_field:
                 _refuse_other_delimiters(record, source)
-            if number < len(request.inputs) and not record.endswith("\n"):
-                record += "\n"
-            odd_lines.write(record, partial(convert, odd_lines.converter, fields), source, line)
+            editor.write(Place(source, line), record, fields)
             widest = max(widest, len(fields))
-        if 0 < widest <= request.fields[-1]:
+        if 0 < widest <= last_field:
             raise missing_field(source, request)
 
 
@@ -40,73 +41,88 @@ def _refuse_other_delimiters(first_record: str, source: str) -> None:
             raise InputError(in_source(source, problem))
 
 
-def _records(source: str, request: Request, output: Output) -> Iterator[tuple[int, str, list[str]]]:
+def _records(
+    source: str, request: Request, output: Output, is_last: bool
+) -> Iterator[tuple[int, str, list[str]]]:
     """The first line's number, the text and the fields of each record."""
     taken: list[str] = []
 
     def lines() -> Iterator[str]:
-        for line in _lines(source, request, output):
-            taken.append(line)
-            yield line
+        for block in blocks_of(read_source(source, request), request, source, is_last):
+            for line in io.StringIO(request.as_text(block.data), newline="\n"):
+                taken.append(line)
+                yield line
+            output.flush()
 
-    reader = csv.reader(lines(), delimiter=request.delimiter, strict=True)
     first_line = 1
     try:
-        for fields in reader:
+        for fields in csv.reader(lines(), delimiter=request.job.delimiter, strict=True):
             yield first_line, "".join(taken), fields
             first_line += len(taken)
             taken.clear()
     except csv.Error as error:
-        has_no_lf = first_line == 1 and "\r" in taken[0] and "\n" not in taken[0]
         problem = f"line {first_line} is not valid CSV ({error}); check its quotes and --delimiter"
-        raise InputError(in_source(source, CR_ALONE if has_no_lf else problem)) from None
+        raise InputError(in_source(source, problem)) from None
 
 
-def _lines(source: str, request: Request, output: Output) -> Iterator[str]:
-    decoder = text_decoder(request)
-    held: list[str] = []
-    for chunk in read_source(source, request, output):
-        *lines, rest = decoder.decode(chunk).split("\n")
-        if lines:
-            lines[0] = "".join([*held, lines[0]])
-            held.clear()
-        yield from (line + "\n" for line in lines)
-        held.append(rest)
-    if last := "".join(held) + decoder.decode(b"", final=True):
-        yield last
+class _Editor:
+    def __init__(self, request: Request, output: Output) -> None:
+        self._request = request
+        self._output = output
+        self._job = request.job
+        self._call = backend.prepare(request.job.call)
+
+    def write(self, place: Place, record: str, fields: list[str]) -> None:
+        if problem := self._output.refuse_raw_byte(record, place):
+            raise problem[1]
+        convert = self._values if self._job.call.field_names else self._edited
+        self._output.write(
+            self._request.as_bytes(convert(place, record, fields)), not record.isascii()
+        )
+
+    def _results(
+        self, place: Place, record: str, fields: list[str]
+    ) -> Iterator[tuple[str, Result, int, int]]:
+        """Each chosen field, its result, and where it starts and ends as written."""
+        start = 0
+        for index, field in enumerate(fields[: self._job.fields[-1] + 1]):
+            is_quoted = record.startswith('"', start)
+            end = start + len(field) + (2 + field.count('"') if is_quoted else 0)
+            if index in self._job.fields:
+                try:
+                    (result,) = self._call.convert_list(
+                        [field if self._job.is_text else field.encode("latin-1")]
+                    )
+                except FAULTS as error:
+                    before = record[: start + is_quoted + position_of(error)]
+                    raise worded(error, place.after(before), self._request) from None
+                yield field, result, start, end
+            start = end + 1
+
+    def _edited(self, place: Place, record: str, fields: list[str]) -> str:
+        pieces = []
+        done = 0
+        for field, result, start, end in self._results(place, record, fields):
+            text = _as_text(result)
+            self._output.has_matched |= text != field
+            needs_quotes = text != field and (self._job.delimiter in text or '"' in text)
+            if needs_quotes or record.startswith('"', start):
+                text = '"' + text.replace('"', '""') + '"'
+            pieces += [record[done:start], text]
+            done = end
+        return "".join(pieces) + record[done:]
+
+    def _values(self, place: Place, record: str, fields: list[str]) -> str:
+        padded = fields + [""] * (self._job.fields[-1] + 1 - len(fields))
+        values = [
+            value
+            for _, found, _, _ in self._results(place, record, padded)
+            for value in found.values()
+        ]
+        self._output.has_matched |= any(value is not None for value in values)
+        line_end = record[len(record.rstrip("\r\n")) :]
+        return "\t".join(escaping("\t\r\n", _as_text(value)) for value in values) + line_end or "\n"
 
 
-def _places(
-    converter: LineConverter, fields: list[str], record: str
-) -> Iterator[tuple[str, int, int, bool]]:
-    """Each chosen field, where it starts and ends as written, and whether it is quoted."""
-    start = 0
-    for index, field in enumerate(fields[: converter.fields[-1] + 1]):
-        is_quoted = record.startswith('"', start)
-        end = start + len(field) + (2 + field.count('"') if is_quoted else 0)
-        if index in converter.fields:
-            yield field, start, end, is_quoted
-        start = end + 1
-
-
-def _edited(converter: LineConverter, fields: list[str], record: str) -> str:
-    pieces = []
-    done = 0
-    for field, start, end, is_quoted in _places(converter, fields, record):
-        result = converter.edited(field, start + is_quoted)
-        if is_quoted or (result != field and (converter.delimiter in result or '"' in result)):
-            result = '"' + result.replace('"', '""') + '"'
-        pieces += [record[done:start], result]
-        done = end
-    return "".join(pieces) + record[done:]
-
-
-def _values(converter: LineConverter, fields: list[str], record: str) -> str:
-    padded = fields + [""] * (converter.fields[-1] + 1 - len(fields))
-    values = [
-        value.translate(_SEPARATORS)
-        for field, start, _, is_quoted in _places(converter, padded, record)
-        for value in converter.values_in(field, start + is_quoted)
-    ]
-    line_end = record[len(record.rstrip("\r\n")) :]
-    return "\t".join(values) + line_end or "\n"
+def _as_text(result: Value | None) -> str:
+    return result.decode("latin-1") if isinstance(result, bytes) else result or ""

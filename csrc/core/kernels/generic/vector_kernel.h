@@ -46,3 +46,13 @@ INLINE uint64_t block_openers(const uint8_t *block) {
 INLINE void copy_block(uint8_t *dst, const uint8_t *block) {
     for (int at = 0; at < BLOCK_SIZE; at += LANES) store(dst + at, load(block + at));
 }
+
+ENTRY_POINT void find_members(const AsciiSet *sets, size_t set_count, const uint8_t *src,
+                              size_t block_count, uint64_t *bits) {
+    for (size_t i = 0; i < set_count; i++) {
+        const AsciiSet set = sets[i];
+        for (size_t block = 0; block < block_count; block++)
+            bits[block * set_count + i] =
+                ~block_outside(src + block * BLOCK_SIZE, &set, UINT64_MAX);
+    }
+}

@@ -7,10 +7,11 @@ from ..._base.arrow import ArrowColumn, Column_co
 from ..._base.call import Call, PreparedCall
 from .call import PureCall
 from .codec import Codec
+from .lines import convert_lines
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
-__all__ = ["Codec"]
+__all__ = ["Codec", "convert_lines"]
 
 
 def adopt_methods(subclass: type, general: type, /) -> None:

@@ -1,6 +1,5 @@
 """The fallback's prepared call, which is also the compiled one's slow path."""
 
-import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
@@ -12,21 +11,18 @@ from ..._base.inputs import RAW_BYTE, escape_raw_bytes, read_row
 from ..._base.transcoding import unfinished_escape
 from ..._base.types import Part, Result
 from .cuts import before_unfinished_character
-from .lines import LineConverter, TabError
 from .query import Queries
 from .values import coding_for
-
-_LINE = re.compile(rb"[^\n]*\n|[^\n]+")
 
 
 class PureCall:
     def __init__(self, call: Call) -> None:
         self._call = call
         self._recipe = call.recipe
-        self.values = coding_for(call.recipe.options, call.recipe.for_lines)
+        self.values = coding_for(call.recipe.options, call.recipe.hides_controls)
 
     @cached_property
-    def _queries(self) -> Queries:
+    def queries(self) -> Queries:
         return Queries(self._call, self.values)
 
     def convert(self, value: Result, /, among_many: bool = False) -> Result:
@@ -39,20 +35,20 @@ class PureCall:
             case "decode":
                 return self.values.decode(value)
             case "param":
-                return self._queries.params(value, False).popitem()[1]
+                return self.queries.params(value, False).popitem()[1]
             case "params":
-                return self._queries.params(value, among_many and recipe.nulls_faults)
+                return self.queries.params(value, among_many and recipe.nulls_faults)
             case "pairs":
-                return self._queries.pairs(value)
+                return self.queries.pairs(value)
             case "remove":
-                return self._queries.remove(value)
+                return self.queries.remove(value)
             case "sort":
-                return self._queries.sort(value)
+                return self.queries.sort(value)
 
     def convert_part(self, part: Part, value: Result, among_many: bool) -> Result:
         if part == "row":
             return self.convert(value, among_many)
-        return (self.values if part == "value" else self._queries.names).decode(value)
+        return (self.values if part == "value" else self.queries.names).decode(value)
 
     def convert_list(self, values: Iterable[object], /) -> list[Result]:
         results = []
@@ -106,24 +102,6 @@ class PureCall:
         has_raw_bytes = not value.isascii() and RAW_BYTE.search(value)
         is_lenient = recipe.options.errors not in ("strict", "null", "surrogateescape")
         return self._as_cell(self.convert_part(part, value, True), to_utf8)
-
-    def convert_lines(
-        self, block: memoryview, /, *, is_text: bool, fields: tuple[int, ...], delimiter: bytes
-    ) -> tuple[bytes, int, int]:
-        def convert(value: str | bytes) -> Result:
-            return self.convert(value, among_many=True)
-
-        converter = LineConverter(self._recipe, convert, is_text, fields, delimiter.decode())
-        encoding = "utf-8" if is_text else "latin-1"
-        output = []
-        used = 0
-        for line in _LINE.finditer(block):
-            try:
-                output.append(converter.convert_line(line[0].decode(encoding)).encode(encoding))
-            except (*FAULTS, TabError):
-                break
-            used = line.end()
-        return b"".join(output), used, block[:used].tobytes().count(b"\n")
 
     def unsettled(self, data: bytes, is_text: bool, /) -> int:
         options = self._recipe.options

@@ -1,119 +1,161 @@
-"""One line for the command: the twin of csrc/core/lines/. docs/command.md gives the rules."""
+"""A block of lines for the command: the twin of csrc/core/lines/.
+
+It works on text. Where the job is on bytes, each character stands for one.
+"""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import suppress
 
-from ..._base.errors import FAULTS, place_error
-from ..._base.recipe import Recipe
+from ..._base.errors import FAULTS, AmbiguousLine, place_error
+from ..._base.inputs import RAW_BYTE
+from ..._base.lines import Block, Converted, LineJob, escaping
 from ..._base.types import Result, Value
+from .call import PureCall
+from .words import Words
 
-_QUOTED = r'((?:[^"\\]|\\.?)*+)'
-_REQUEST = re.compile(rf'[^?]*?(?:"(?=[A-Z-]+ )|(?<=\] )"){_QUOTED}"?', re.DOTALL)
-_NEXT_QUOTED = re.compile(rf'"{_QUOTED}"?', re.DOTALL)
-_METHOD = re.compile("[A-Z-]+ ")
-_UP_TO_PROTOCOL = re.compile(".*(?= HTTP/[0-9])", re.DOTALL)
-_URL = re.compile("[^ ?#]*[?#]")  # a user agent may mention a URL, but has a space before that
+_JSON_MARK = re.compile(r"\\\\?(?:u00(2[36Ff]|3[BbDdFf])|(/))|(\\\\)")
 
-
-class TabError(ValueError):
-    """A line has fields, and none was chosen."""
+# Where a part of a line starts and ends, the call for it, and whether it must not be left empty.
+Target = tuple[int, int, PureCall, bool]
 
 
-class LineConverter(NamedTuple):
-    """Works on text. With `is_text` false, each character of that stands for a byte."""
+def convert_lines(job: LineJob, block: Block) -> Converted:
+    encoding = "utf-8" if job.is_text else "latin-1"
+    text = block.data.decode(encoding, "surrogateescape")
+    editor = _Editor(job, block.starts_quoted)
+    output = []
+    done = 0
+    for line in [text] if job.is_whole else re.findall("[^\n]*\n|[^\n]+", text):
+        try:
+            output.append(editor.convert(line))
+        except (*FAULTS, AmbiguousLine) as error:
+            place_error(error, done)
+            raise
+        done += len(line)
+    data = "".join(output).encode(encoding, "surrogateescape")
+    return Converted(data, text.count("\n"), editor.has_matched, bool(RAW_BYTE.search(text)))
 
-    recipe: Recipe
-    convert: Callable[[Value], Result]
-    is_text: bool
-    fields: tuple[int, ...] = ()
-    delimiter: str = "\t"
 
-    def convert_line(self, line: str) -> str:
-        """`line` has its line end, unless it is the last."""
-        content = line.removesuffix("\r\n" if line.endswith("\r\n") else "\n")
-        line_end = line[len(content) :]
-        if self.recipe.operation == "params":
-            values = [
-                _without("\t", value)
-                for start, end in self._fields_of(content)
-                for value in self.values_in(content[start:end], start)
-            ]
-            return "\t".join(values) + line_end or "\n"  # or a last line would vanish
+class _Editor:
+    def __init__(self, job: LineJob, starts_quoted: bool) -> None:
+        self._job = job
+        self._recipe = job.call.recipe
+        self._call = PureCall(job.call)
+        self._other = PureCall(job.other) if job.other else None
+        self._is_query = self._recipe.operation in ("params", "remove")
+        self._is_quoted = starts_quoted
+        self.has_matched = False
+
+    def convert(self, line: str) -> str:
+        job = self._job
+        content = line if job.is_whole else line.removesuffix("\r\n" if "\r\n" in line else "\n")
+        targets = list(self._targets(content))
+        self._is_quoted = False
+        if self._recipe.operation != "params":
+            return self._edited(line, targets)
+        values = [
+            value
+            for start, end, call, _ in targets
+            for value in self._run(call, _JSON_MARK.sub(_as_mark, line[start:end]), start).values()
+        ]
+        self.has_matched |= any(value is not None for value in values)
+        separator = "" if job.is_whole and len(values) == 1 else "\t"
+        printed = "\t".join(escaping(separator, _as_text(value)) for value in values)
+        printed += line[len(content) :]
+        return printed if printed or job.is_whole else "\n"  # or a last line would vanish
+
+    def _edited(self, line: str, targets: list[Target]) -> str:
         pieces = []
         done = 0
-        for start, end in self._fields_of(content):
-            result = self.edited(content[start:end], start)
+        for start, end, call, is_word in targets:
+            text = line[start:end]
+            result = _as_text(self._run(call, text, start))
+            self.has_matched |= self._is_query and result != text
+            if is_word and not result:
+                result = "".join(text.partition("=")[:2])
             pieces += [
-                content[done:start],
-                _without(self.delimiter, result) if self.fields else result,
+                line[done:start],
+                escaping(self._job.delimiter if self._job.fields else "", result),
             ]
             done = end
         return "".join(pieces) + line[done:]
 
-    def values_in(self, field: str, offset: int = 0) -> list[str]:
-        start, end = next(self._urls_in(field))
-        found = self._convert(field[start:end], offset + start)
-        return [self._as_text(value) for value in found.values()]
-
-    def edited(self, field: str, offset: int = 0) -> str:
-        pieces = []
-        done = 0
-        for start, end in self._urls_in(field):
-            result = self._convert(field[start:end], offset + start)
-            pieces += [field[done:start], self._as_text(result)]
-            done = end
-        return "".join(pieces) + field[done:]
-
-    def _fields_of(self, content: str) -> Iterator[tuple[int, int]]:
-        if not self.fields:
-            yield 0, len(content)
-            return
-        places = []
-        start = 0
-        for field in content.split(self.delimiter, self.fields[-1] + 1):
-            places.append((start, start + len(field)))
-            start += len(field) + 1
-        for index in self.fields:
-            if index < len(places):
-                yield places[index]
-            elif self.recipe.operation == "params":  # it still has its place among the values
-                yield len(content), len(content)
-
-    def _urls_in(self, text: str) -> Iterator[tuple[int, int]]:
-        if self.recipe.operation in ("encode", "decode"):
-            yield 0, len(text)
-            return
-        request = None if self.recipe.options.bare_query else _REQUEST.match(text)
-        if request:
-            yield _before_protocol(text, *request.span(1))
-            for quoted in _NEXT_QUOTED.finditer(text, request.end()):
-                if _URL.match(quoted[1]):
-                    yield quoted.span(1)
-        elif "\t" in text and not self.fields:
-            raise TabError
-        elif _METHOD.match(text) and not self.recipe.options.bare_query:
-            yield _before_protocol(text, 0, len(text))
-        else:
-            yield 0, len(text)
-
-    def _convert(self, text: str, offset: int) -> Result:
+    def _run(self, call: PureCall, text: str, offset: int) -> Result:
+        value = text if self._job.is_text else text.encode("latin-1")
         try:
-            return self.convert(text if self.is_text else text.encode("latin-1"))
+            return call.convert(value, among_many=True)
         except FAULTS as error:
             place_error(error, offset)
             raise
 
-    @staticmethod
-    def _as_text(result: Value | None) -> str:
-        return result.decode("latin-1") if isinstance(result, bytes) else result or ""
+    def _targets(self, line: str) -> Iterator[Target]:
+        job = self._job
+        if job.fields:
+            yield from self._fields(line)
+        elif job.is_whole or not self._is_query:
+            yield from self._value(line, 0, len(line))
+        elif not self._recipe.options.bare_query:
+            yield from self._words(line)
+        elif "\t" in line:
+            raise AmbiguousLine(line.index("\t"))
+        else:
+            yield from self._value(line, 0, len(line))
+
+    def _value(self, line: str, start: int, end: int) -> Iterator[Target]:
+        """For a field, or whatever else is exactly one value."""
+        if self._is_query:
+            is_quoted = end - start >= 2 and line[start] == line[end - 1] and line[start] in "\"'"
+            yield start + is_quoted, end - is_quoted, self._call, False
+        elif self._other and (self._is_quoted or '"' in line[:end]):
+            quote = start if self._is_quoted else max(line.index('"'), start)
+            yield start, quote, self._call, False
+            yield quote, end, self._other, False
+        else:
+            yield start, end, self._call, False
+
+    def _fields(self, line: str) -> Iterator[Target]:
+        numbers = self._job.fields
+        fields = line.split(self._job.delimiter, numbers[-1] + 1)[: numbers[-1] + 1]
+        start = 0
+        for number, field in enumerate(fields):
+            if number in numbers:
+                yield from self._value(line, start, start + len(field))
+            start += len(field) + 1
+        if self._recipe.operation == "params":  # a missing one still has its place among the values
+            yield from ((0, 0, self._call, False) for number in numbers if number >= len(fields))
+
+    def _words(self, line: str) -> Iterator[Target]:
+        if self._recipe.operation == "params":
+            start, end = Words(line).main_url(self._recipe.options.fragment) or (0, 0)
+            yield self._url(line, start, end)
+            return
+        other = self._other
+
+        def goes(name: str) -> bool:
+            return bool(other and other.queries.judge(self._job.is_text, name, 0, False) == "goes")
+
+        for start, end, is_bare in Words(line, goes if other else None):
+            yield (start, end, other, True) if other and is_bare else self._url(line, start, end)
+
+    def _url(self, line: str, start: int, end: int) -> Target:
+        """Nobody can tell "/?q=two words" from "/?q=1 200"."""
+        has_more = line.startswith(" ", end) and line[end:].strip(" ")
+        if start == 0 < end and has_more and self._ends_in_wanted_value(line[: end + 1]):
+            raise AmbiguousLine(end)
+        return start, end, self._call, False
+
+    def _ends_in_wanted_value(self, url: str) -> bool:
+        if self._recipe.operation == "remove":
+            return not _as_text(self._run(self._call, url, 0)).endswith(" ")
+        with suppress(*FAULTS):  # which the value itself then meets again
+            return bool(self._run(self._call, url, 0) != self._run(self._call, url + "x", 0))
+        return False
 
 
-def _before_protocol(text: str, start: int, end: int) -> tuple[int, int]:
-    url = _UP_TO_PROTOCOL.match(text, start, end)
-    return url.span() if url else (start, end)
+def _as_mark(found: re.Match[str]) -> str:
+    return chr(int(found[1], 16)) if found[1] else found[2] or found[3]
 
 
-def _without(separator: str, result: str) -> str:
-    """So that a result never adds a field."""
-    return result.replace(separator, f"%{ord(separator):02X}")
+def _as_text(result: Value | None) -> str:
+    return result.decode("latin-1") if isinstance(result, bytes) else result or ""

@@ -1,0 +1,35 @@
+"""What the command asks a backend to do to a block of lines."""
+
+from typing import NamedTuple
+
+from .call import Call
+
+
+class LineJob(NamedTuple):
+    call: Call
+    # For decoding, the call for what follows a double quote in a line. For removal, that for a word
+    # that is a bare query.
+    other: Call | None = None
+    is_text: bool = True
+    fields: tuple[int, ...] = ()  # counted from 0, in order; none for whole lines
+    delimiter: str = "\t"
+    is_whole: bool = False  # the block is one exact value
+
+
+class Block(NamedTuple):
+    data: bytes
+    starts_quoted: bool = False  # it goes on with a line that has had a double quote
+
+
+class Converted(NamedTuple):
+    output: bytes  # a raw byte of the block is still raw in it
+    line_count: int
+    has_matched: bool
+    has_raw_bytes: bool
+
+
+def escaping(separators: str, result: str) -> str:
+    """So that a result never adds a field."""
+    for separator in separators:
+        result = result.replace(separator, f"%{ord(separator):02X}")
+    return result
