@@ -13,6 +13,7 @@ typedef __m128i Half;
 typedef uint32_t Bits;
 
 #include "generic/vector_kernel.h"
+#include "x86_primitives.h"
 
 INLINE Vec vand(Vec a, Vec b) { return _mm256_and_si256(a, b); }
 INLINE Vec vor(Vec a, Vec b) { return _mm256_or_si256(a, b); }

@@ -11,6 +11,7 @@ typedef __mmask64 Mask;
 typedef uint64_t Bits;
 
 #include "generic/vector_kernel.h"
+#include "x86_primitives.h"
 
 INLINE Vec vand(Vec a, Vec b) { return _mm512_and_si512(a, b); }
 INLINE Vec vor(Vec a, Vec b) { return _mm512_or_si512(a, b); }

@@ -12,6 +12,7 @@
 enum { BLOCK_SIZE = 64 };
 // A bit for each byte of the block that is `byte`, the first byte's lowest.
 INLINE uint64_t block_equal(const uint8_t *block, uint8_t byte);
+INLINE uint64_t block_either(const uint8_t *block, uint8_t one, uint8_t other);
 // Those of the bits of `among` whose bytes are not in the set.
 INLINE uint64_t block_outside(const uint8_t *block, const AsciiSet *set, uint64_t among);
 // Each '?' and '#', and the '%' of "%23", "%25" and "%3F". It reads two bytes past the block.

@@ -10,7 +10,7 @@
 enum { LANES = 16 };
 typedef uint8x16_t Vec;
 typedef uint8x16_t Mask; // each lane is all ones or all zeros
-typedef uint32_t Bits;
+typedef uint64_t Bits;
 
 #include "generic/vector_kernel.h"
 
@@ -23,6 +23,11 @@ INLINE Vec maximum(Vec a, Vec b) { return vmaxq_u8(a, b); }
 INLINE Mask equal(Vec a, Vec b) { return vceqq_u8(a, b); }
 INLINE Mask both(Mask a, Mask b) { return vandq_u8(a, b); }
 INLINE Mask either(Mask a, Mask b) { return vorrq_u8(a, b); }
+INLINE Vec shift_left8(Vec v, int count) { return vshlq_u8(v, vdupq_n_s8((int8_t)count)); }
+INLINE Vec shift_right8(Vec v, int count) { return shift_left8(v, -count); }
+INLINE Vec shift_onto8(Vec high, int count, Vec low) {
+    return count == 4 ? vsliq_n_u8(low, high, 4) : vsliq_n_u8(low, high, 6);
+}
 INLINE Vec shift_left16(Vec v, int count) {
     return vreinterpretq_u8_u16(vshlq_u16(vreinterpretq_u16_u8(v), vdupq_n_s16((int16_t)count)));
 }
@@ -54,15 +59,27 @@ INLINE bool is_zero(Vec v) { return vmaxvq_u32(vreinterpretq_u32_u8(v)) == 0; }
 
 INLINE Mask disjoint(Vec a, Vec b) { return vceqzq_u8(vand(a, b)); }
 INLINE Mask top_bit(Vec v) { return vcltzq_s8(vreinterpretq_s8_u8(v)); }
+INLINE Vec lane_bits(Mask mask) { return vand(mask, load(LANE_BITS)); }
 INLINE Bits bits_of(Mask mask) {
-    Vec bits = vand(mask, load(LANE_BITS));
-    return vaddvq_u16(vreinterpretq_u16_u8(vzip1q_u8(bits, vextq_u8(bits, bits, GROUP))));
+    static const uint8_t PAIRED[LANES] = {0, 8, 1, 9, 2, 10, 3, 11, 4, 12, 5, 13, 6, 14, 7, 15};
+    return vaddvq_u16(vreinterpretq_u16_u8(lookup(lane_bits(mask), load(PAIRED))));
+}
+// Adding neighbours three times over leaves a byte for each group.
+INLINE uint64_t bits_of_block(const Mask *masks) {
+    const Vec front = vpaddq_u8(lane_bits(masks[0]), lane_bits(masks[1]));
+    const Vec back = vpaddq_u8(lane_bits(masks[2]), lane_bits(masks[3]));
+    const Vec fours = vpaddq_u8(front, back);
+    return vgetq_lane_u64(vreinterpretq_u64_u8(vpaddq_u8(fours, fours)), 0);
+}
+// The CPU counts bits only in vector registers, and the way there and back is slow.
+INLINE size_t count_lanes(Bits bits) {
+    return (size_t)ONES[group_bits(bits, 0)] + ONES[group_bits(bits, 1)];
 }
 INLINE Mask mask_of(Bits bits) {
     Vec groups = vcombine_u8(vdup_n_u8((uint8_t)bits), vdup_n_u8((uint8_t)(bits >> GROUP)));
     return vtstq_u8(groups, load(LANE_BITS));
 }
-INLINE Bits first_lanes(Bits bits, size_t count) { return bits & ((1u << count) - 1); }
+INLINE Bits first_lanes(Bits bits, size_t count) { return bits & (((Bits)1 << count) - 1); }
 
 INLINE Vec choose_above16(Vec v, uint16_t limit, Vec yes, Vec no) {
     uint16x8_t above = vcgtq_u16(vreinterpretq_u16_u8(v), vdupq_n_u16(limit));
@@ -101,14 +118,14 @@ INLINE uint8x8_t pack(Vec v, Bits keep, int group) {
 
 INLINE void store_ucs1(uint8_t *dst, Vec low, Bits keep) {
     vst1_u8(dst, pack(low, keep, 0));
-    vst1_u8(dst + count_ones(group_bits(keep, 0)), pack(low, keep, 1));
+    vst1_u8(dst + ONES[group_bits(keep, 0)], pack(low, keep, 1));
 }
 
 INLINE void store_ucs2(uint8_t *dst, Vec low, Vec middle, Bits keep) {
     for (int i = 0; i < 2; i++) {
         uint8x8x2_t planes = {{pack(low, keep, i), pack(middle, keep, i)}};
         vst2_u8(dst, planes);
-        dst += 2 * count_ones(group_bits(keep, i));
+        dst += 2 * ONES[group_bits(keep, i)];
     }
 }
 
@@ -117,20 +134,19 @@ INLINE void store_ucs4(uint8_t *dst, Vec low, Vec middle, Vec high, Bits keep) {
         uint8x8x4_t planes = {
             {pack(low, keep, i), pack(middle, keep, i), pack(high, keep, i), vdup_n_u8(0)}};
         vst4_u8(dst, planes);
-        dst += 4 * count_ones(group_bits(keep, i));
+        dst += 4 * ONES[group_bits(keep, i)];
     }
 }
 
-INLINE void store_group(uint8_t *dst, Vec pairs, unsigned escaped) {
+INLINE void store_group(uint8_t *dst, Vec pairs, size_t escaped) {
     vst1q_u8(dst, vqtbx1q_u8(splat('%'), pairs, load(SPREAD[escaped])));
     vst1_u8(dst + LANES, vqtbx1_u8(vdup_n_u8('%'), pairs, vld1_u8(SPREAD[escaped] + LANES)));
 }
 
 INLINE void store_escaped(uint8_t *dst, Vec first, Vec second, Bits escaped) {
-    unsigned front = group_bits(escaped, 0);
+    size_t front = group_bits(escaped, 0);
     store_group(dst, vzip1q_u8(first, second), front);
-    store_group(dst + GROUP + 2 * count_ones(front), vzip2q_u8(first, second),
-                group_bits(escaped, 1));
+    store_group(dst + GROUP + 2 * ONES[front], vzip2q_u8(first, second), group_bits(escaped, 1));
 }
 
 INLINE void write_places(uint32_t *dst, uint64_t bits, uint32_t base, int usual_count) {

@@ -15,6 +15,8 @@
 
 #include "entry_points.h"
 
+enum { BLOCK_VECTORS = BLOCK_SIZE / LANES };
+
 // Memory.
 INLINE Vec load(const uint8_t *src);
 INLINE void store(uint8_t *dst, Vec v);
@@ -35,6 +37,10 @@ INLINE Vec vxor(Vec a, Vec b);
 INLINE Vec add(Vec a, Vec b);
 INLINE Vec subtract_saturating(Vec a, Vec b);
 INLINE Vec maximum(Vec a, Vec b);
+INLINE Vec shift_left8(Vec v, int count);
+INLINE Vec shift_right8(Vec v, int count);
+// `high` shifted left, above the lowest `count` bits of `low`. The count is 4 or 6.
+INLINE Vec shift_onto8(Vec high, int count, Vec low);
 INLINE Vec shift_left16(Vec v, int count);
 INLINE Vec shift_right16(Vec v, int count);
 INLINE Vec shift_left32(Vec v, int count);
@@ -53,6 +59,8 @@ INLINE Mask top_bit(Vec v);
 INLINE Mask both(Mask a, Mask b);
 INLINE Mask either(Mask a, Mask b);
 INLINE Bits bits_of(Mask mask);
+INLINE uint64_t bits_of_block(const Mask *masks); // from BLOCK_VECTORS of them
+INLINE size_t count_lanes(Bits bits);
 INLINE Mask mask_of(Bits bits);
 INLINE Bits first_lanes(Bits bits, size_t count); // clears the rest; `count` may be LANES
 INLINE Vec choose(Mask mask, Vec yes, Vec no);

@@ -18,6 +18,12 @@ INLINE uint64_t block_equal(const uint8_t *block, uint8_t byte) {
     return bits_of_flags(flags);
 }
 
+INLINE uint64_t block_either(const uint8_t *block, uint8_t one, uint8_t other) {
+    uint8_t flags[BLOCK_SIZE];
+    for (int i = 0; i < BLOCK_SIZE; i++) flags[i] = (block[i] == one) | (block[i] == other);
+    return bits_of_flags(flags);
+}
+
 INLINE uint64_t block_openers(const uint8_t *block) {
     uint8_t flags[BLOCK_SIZE];
     for (int i = 0; i < BLOCK_SIZE; i++) {

@@ -6,9 +6,7 @@
 
 enum { GROUP = 8, NO_LANE = 0x80 };
 
-ALWAYS_INLINE unsigned group_bits(uint32_t bits, int group) {
-    return (bits >> GROUP * group) & 0xFF;
-}
+ALWAYS_INLINE size_t group_bits(size_t bits, int group) { return (bits >> GROUP * group) & 0xFF; }
 
 // Calls `row` with the bits of 0 to 255 in turn, lowest bit first.
 // clang-format off
@@ -31,6 +29,9 @@ ALWAYS_INLINE unsigned group_bits(uint32_t bits, int group) {
 #define PACK_ROW(a, b, c, d, e, f, g, h) \
     {EACH_LANE(MARKED, a, b, c, d, e, f, g, h) EACH_LANE(UNMARKED, a, b, c, d, e, f, g, h)}
 static const uint8_t PACK[256][GROUP] = {EACH_MARKING(PACK_ROW)};
+
+#define ONES_ROW(a, b, c, d, e, f, g, h) a + b + c + d + e + f + g + h
+static const uint8_t ONES[256] = {EACH_MARKING(ONES_ROW)};
 
 // From eight (first, second) pairs: a gap for '%' and the pair where marked, else its first byte.
 // Bit 1 gives {0, NO_LANE, 2, 3, 4, 6, ...}.

@@ -9,7 +9,7 @@
 enum { WINDOW_STEP = LANES - 2 };
 
 INLINE Vec low_nibbles(Vec bytes) { return vand(bytes, splat(0x0F)); }
-INLINE Vec high_nibbles(Vec bytes) { return low_nibbles(shift_right16(bytes, 4)); }
+INLINE Vec high_nibbles(Vec bytes) { return shift_right8(bytes, 4); }
 
 INLINE Mask outside(Vec set, Vec bytes) {
     static const uint8_t ROW_BITS[16] = {1, 2, 4, 8, 16, 32, 64, 128};
@@ -35,9 +35,8 @@ typedef struct {
 } Escapes;
 
 INLINE Escapes read_escapes(Vec percents, Vec first_scores, Vec second_scores) {
-    return (Escapes){
-        both(equal(percents, splat('%')), top_bit(vand(first_scores, second_scores))),
-        vor(vand(shift_left16(first_scores, 4), splat(0xF0)), low_nibbles(second_scores))};
+    return (Escapes){both(equal(percents, splat('%')), top_bit(vand(first_scores, second_scores))),
+                     shift_onto8(first_scores, 4, second_scores)};
 }
 
 INLINE Escapes find_escapes(Vec bytes) {
@@ -48,7 +47,7 @@ INLINE Escapes find_escapes(Vec bytes) {
 // The lanes that hold the digits of the escapes at `starts`. Valid escapes cannot overlap, so all
 // that one window hands to the next is two bits.
 INLINE Bits digit_lanes(Bits starts, Bits *carry) {
-    Bits digits = starts << 1 | starts << 2 | *carry;
+    Bits digits = (starts + (starts << 1)) << 1 | *carry;
     *carry = digits >> WINDOW_STEP;
     return digits;
 }
@@ -79,7 +78,9 @@ INLINE Bits escape_vector(const Rules *rules, Vec bytes, size_t count, Bits *car
     return escaped;
 }
 
-INLINE size_t escaped_length(size_t count, Bits escaped) { return count + 2 * count_ones(escaped); }
+INLINE size_t escaped_length(size_t count, Bits escaped) {
+    return count + 2 * count_lanes(escaped);
+}
 
 INLINE size_t escape_loop(const Rules *rules, const uint8_t *src, size_t size, Bits *carry,
                           uint8_t *dst) {
@@ -117,14 +118,31 @@ INLINE Vec read_spaces(const Rules *rules, Vec bytes) {
     return choose(equal(bytes, splat(rules->space)), splat(' '), bytes);
 }
 
-// Unescapes the first `count` lanes, under `rules` if there are any, and gives the lanes kept. Each
-// escape's value lands on its '%', and its digits go:
+// Unescapes the first `count` lanes, under `rules` if there are any, and gives the lanes kept.
+// `starts` has the bits of `escapes.starts`. Each escape's value lands on its '%', and its digits
+// go:
 //
 //   bytes   a % 2 F b % z
 //   merged  a / 2 F b % z
 //   result  a /     b % z
+INLINE Bits put_unescaped(const Rules *rules, Vec bytes, size_t count, Escapes escapes, Bits starts,
+                          Unescaping *state) {
+    if (rules && rules->protects) {
+        escapes.starts =
+            both(escapes.starts, outside(table(rules->protect.columns), escapes.values));
+        starts = first_lanes(bits_of(escapes.starts), count);
+    }
+    Vec plain = rules ? read_spaces(rules, bytes) : bytes;
+    Vec merged = choose(escapes.starts, escapes.values, plain);
+    Bits keep = first_lanes(~digit_lanes(starts, &state->carry), count);
+    state->merged = vor(state->merged, merged);
+    store_ucs1(state->out, merged, keep);
+    state->out += count_lanes(keep);
+    return keep;
+}
+
 INLINE Bits unescape_vector(const Rules *rules, Vec bytes, size_t count, Unescaping *state) {
-    Escapes escapes = find_escapes(bytes);
+    const Escapes escapes = find_escapes(bytes);
     // Betting that every '%' starts an escape lets the packing begin before the digits are known.
     Bits starts = first_lanes(bits_of(equal(bytes, splat('%'))), count);
     if (rarely(starts & ~bits_of(escapes.starts))) {
@@ -132,18 +150,27 @@ INLINE Bits unescape_vector(const Rules *rules, Vec bytes, size_t count, Unescap
         state->saw = SAW_STRAY;
         starts = bits_of(escapes.starts);
     }
-    if (rules && rules->protects) {
-        escapes.starts =
-            both(escapes.starts, outside(table(rules->protect.columns), escapes.values));
-        starts = bits_of(escapes.starts);
+    return put_unescaped(rules, bytes, count, escapes, starts, state);
+}
+
+enum { STRETCH = (LANES == 16 ? 12 : 6) * WINDOW_STEP };
+
+// The same bet on a whole stretch, settled once at its end. If it is lost, `state` is as it was.
+INLINE bool unescape_stretch(const Rules *rules, const uint8_t *src, Unescaping *state) {
+    Unescaping trial = *state;
+    Vec proof = splat(0xFF); // a '%' that lacks its digits clears the top bit of its lane
+    for (size_t at = 0; at < STRETCH; at += WINDOW_STEP) {
+        const Vec bytes = load(src + at);
+        const Vec scores = hex_scores(bytes);
+        const Vec first = ahead(scores, 1), second = ahead(scores, 2);
+        const Escapes escapes = {equal(bytes, splat('%')), shift_onto8(first, 4, second)};
+        const Bits starts = first_lanes(bits_of(escapes.starts), WINDOW_STEP);
+        proof = choose(escapes.starts, vand(proof, vand(first, second)), proof);
+        put_unescaped(rules, bytes, WINDOW_STEP, escapes, starts, &trial);
     }
-    Vec plain = rules ? read_spaces(rules, bytes) : bytes;
-    Vec merged = choose(escapes.starts, escapes.values, plain);
-    Bits keep = first_lanes(~digit_lanes(starts, &state->carry), count);
-    state->merged = vor(state->merged, merged);
-    store_ucs1(state->out, merged, keep);
-    state->out += count_ones(keep);
-    return keep;
+    if (first_lanes(~bits_of(top_bit(proof)), WINDOW_STEP)) return false;
+    *state = trial;
+    return true;
 }
 
 INLINE unsigned what_was_seen(const Unescaping *state) {
@@ -153,7 +180,7 @@ INLINE unsigned what_was_seen(const Unescaping *state) {
 // Prose in other scripts is nothing but escapes, which need no packing: every third byte is a '%'.
 // Goes on from `at` for as long as that holds, and gives where it stopped.
 INLINE size_t unescape_dense(const uint8_t *src, size_t at, size_t size, Unescaping *state) {
-    at += count_ones(state->carry);
+    at += count_lanes(state->carry);
     state->carry = 0;
     for (; size - at >= ESCAPE_SIZE * LANES; at += ESCAPE_SIZE * LANES) {
         Escapes escapes =
@@ -170,13 +197,11 @@ INLINE size_t unescape_dense(const uint8_t *src, size_t at, size_t size, Unescap
 INLINE Unescaped unescape_loop(const Rules *rules, const uint8_t *src, size_t size, uint8_t *dst) {
     Unescaping state = {.out = dst, .merged = splat(0)};
     size_t at = 0;
-    // Only a whole stretch of escapes is taken as a sign of more, so mixed text seldom guesses
-    // wrong.
-    enum { STRETCH = 6 * WINDOW_STEP };
     while (size - at > STRETCH + LANES) {
         const uint8_t *before = state.out;
-        for (size_t stop = at + STRETCH; at < stop; at += WINDOW_STEP)
-            unescape_vector(rules, load(src + at), WINDOW_STEP, &state);
+        if (!unescape_stretch(rules, src + at, &state)) break;
+        at += STRETCH;
+        // Only a whole stretch of escapes is a sign of more, so mixed text seldom guesses wrong.
         if (state.out - before == STRETCH / ESCAPE_SIZE && !(rules && rules->protects))
             at = unescape_dense(src, at, size, &state);
     }
@@ -218,7 +243,7 @@ INLINE void normalize_vector(Vec plain, Vec bytes, size_t count, Normalizing *st
     Vec spelled = choose(mask_of(digit_lanes(starts, &state->digits_carry)), upper, bytes);
     Bits keep = first_lanes(~digit_lanes(undone, &state->dropped_carry), count);
     store_ucs1(state->out, choose(mask_of(undone), escapes.values, spelled), keep);
-    state->out += count_ones(keep);
+    state->out += count_lanes(keep);
 }
 
 ENTRY_POINT size_t normalize(const AsciiSet *plain, const uint8_t *src, size_t size, uint8_t *dst) {

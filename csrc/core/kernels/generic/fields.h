@@ -92,7 +92,7 @@ INLINE uint32_t *list_places(uint32_t *places, uint64_t bits, size_t base, int u
 INLINE void mark_fields(const QuerySyntax *syntax, const AsciiSet *passed_over,
                         bool finds_rare_marks, Span text, Fields *fields) {
     const uint8_t separator = syntax->separator;
-    const bool finds_backslashes = syntax->finds_backslashes;
+    const uint8_t backslash = syntax->finds_backslashes ? '\\' : ';';
     FieldBlock *block = fields->blocks;
     uint64_t inside = 0, filled = 0, in_field = 0, in_name = 0, coded_names = 0;
     for (size_t at = 0; at <= text.size; at += BLOCK_SIZE) {
@@ -101,7 +101,7 @@ INLINE void mark_fields(const QuerySyntax *syntax, const AsciiSet *passed_over,
         const uint64_t was_filled = filled >> 63;
         inside = block->closes - block->opens - (inside >> 63);
         filled = inside & ~block_equal(bytes, separator);
-        const uint64_t coded = block_equal(bytes, '%') | block_equal(bytes, '+');
+        const uint64_t coded = block_either(bytes, '%', '+');
         const uint64_t after_filled = filled << 1 | was_filled;
         uint64_t starts = filled & ~after_filled;
         uint64_t ends = after_filled & ~filled;
@@ -120,8 +120,7 @@ INLINE void mark_fields(const QuerySyntax *syntax, const AsciiSet *passed_over,
         uint64_t rare = 0;
         if (finds_rare_marks) {
             rare = (in_name & (coded | block_equal(bytes, '['))) | (inside & block_openers(bytes));
-            rare |= block_equal(bytes, ';');
-            if (finds_backslashes) rare |= block_equal(bytes, '\\');
+            rare |= block_either(bytes, ';', backslash);
         } else {
             coded_names |= in_name & coded;
         }

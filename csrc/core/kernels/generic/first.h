@@ -14,8 +14,7 @@ INLINE uint64_t end_bit(size_t left) { return (uint64_t)(left < BLOCK_SIZE) << l
 INLINE const uint8_t *find_either(const uint8_t *at, const uint8_t *end, uint8_t one,
                                   uint8_t other) {
     for (;; at += BLOCK_SIZE) {
-        const uint64_t found =
-            block_equal(at, one) | block_equal(at, other) | end_bit((size_t)(end - at));
+        const uint64_t found = block_either(at, one, other) | end_bit((size_t)(end - at));
         if (found) return at + lowest_one(found);
     }
 }
@@ -42,7 +41,7 @@ INLINE bool search_query(const Wanted *wanted, const uint8_t *at, const uint8_t 
     uint64_t separators = (uint64_t)1 << 63, in_name = 0;
     for (;; at += BLOCK_SIZE) {
         const uint64_t ends = (is_bare ? 0 : block_equal(at, closer)) | end_bit((size_t)(end - at));
-        const uint64_t coded = block_equal(at, '%') | block_equal(at, '+');
+        const uint64_t coded = block_either(at, '%', '+');
         const uint64_t was_separator = separators >> 63;
         separators = block_equal(at, '&');
         uint64_t starts = (separators << 1 | was_separator) & before_first(ends);

@@ -17,14 +17,14 @@ INLINE Bits points_with(Vec points, int width, uint32_t bits) {
 // each further byte of its UTF-8.
 INLINE size_t growth_of(Vec safe, Vec points, int width, size_t count) {
     Bits unsafe = first_lanes(bits_of(outside(safe, points)), count);
-    if (width == 0) return 2 * count_ones(unsafe);
-    if (width == 1) return 2 * count_ones(unsafe) + 3 * count_ones(bits_of(top_bit(points)));
+    if (width == 0) return 2 * count_lanes(unsafe);
+    if (width == 1) return 2 * count_lanes(unsafe) + 3 * count_lanes(bits_of(top_bit(points)));
     const Bits firsts = (Bits)(width == 2 ? 0x5555555555555555u : 0x1111111111111111u);
     Bits second = points_with(points, width, width == 2 ? 0xFF80FF80 : 0xFFFFFF80);
     Bits third = points_with(points, width, width == 2 ? 0xF800F800 : 0xFFFFF800);
     Bits fourth = width == 4 ? points_with(points, width, 0xFFFF0000) : 0;
-    return 2 * count_ones((unsafe & firsts) | second) +
-           3 * count_ones(second | third << 1 | fourth << 2);
+    return 2 * count_lanes((unsafe & firsts) | second) +
+           3 * count_lanes(second | third << 1 | fourth << 2);
 }
 
 INLINE uint64_t forecast_loop(const Rules *rules, const uint8_t *src, int width, size_t length) {
@@ -52,7 +52,7 @@ INLINE size_t shrinkage_of(Vec bytes, bool as_text, Bits *carry) {
     const Bits first_digits = first_lanes(percents << 1 | *carry, LANES);
     *carry = percents >> (LANES - 1);
     Bits continuing = as_text ? first_digits & ~bits_of(outside(table(CONTINUING), bytes)) : 0;
-    return 2 * count_ones(percents) + count_ones(continuing);
+    return 2 * count_lanes(percents) + count_lanes(continuing);
 }
 
 ENTRY_POINT size_t forecast_unescape(const uint8_t *src, size_t size, bool as_text) {

@@ -69,7 +69,7 @@ ENTRY_POINT unsigned unescape_run(const Rules *shared, Run *run, uint8_t *dst) {
         const unsigned lane = end % WINDOW_STEP;
         const struct RunMark *mark = &run->marks[end / WINDOW_STEP];
         apart &= (Bits)mark->lanes >> lane;
-        ends[i] = mark->out + count_ones(first_lanes((Bits)mark->lanes, lane));
+        ends[i] = mark->out + count_lanes(first_lanes((Bits)mark->lanes, lane));
     }
     return apart ? saw : SAW_SPLIT_ESCAPE;
 }

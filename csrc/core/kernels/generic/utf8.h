@@ -18,7 +18,7 @@ INLINE uint8_t *put_below_0800(uint8_t *dst, Vec points) {
     Vec lanes = choose_above16(points, 0x7F, pair, last);
     Bits keep = bits_of(top_bit(lanes)) | last_bytes;
     store_ucs1(dst, lanes, keep);
-    return dst + count_ones(keep);
+    return dst + count_lanes(keep);
 }
 
 // The same with four bytes to a lane. Only code points of `width` 4 can need them all.
@@ -30,7 +30,7 @@ INLINE uint8_t *put_any(uint8_t *dst, Vec points, int width) {
     Vec lanes = choose_above32(points, 0x7F, sequences, shift_left32(points, 24));
     Bits keep = bits_of(top_bit(lanes)) | last_bytes;
     store_ucs1(dst, lanes, keep);
-    return dst + count_ones(keep);
+    return dst + count_lanes(keep);
 }
 
 // `surrogates` turns non-zero if there is one.
@@ -123,7 +123,7 @@ INLINE void measure_vector(Vec bytes, Measuring *state) {
     Vec misplaced = vand(vxor(wanted, continuations), splat(0x80));
     state->faults = vor(state->faults, vor(misplaced, bad_starts(back1, bytes)));
     state->greatest = maximum(state->greatest, bytes);
-    state->continuations += count_ones(bits_of(top_bit(continuations)));
+    state->continuations += count_lanes(bits_of(top_bit(continuations)));
     state->previous = bytes;
 }
 
@@ -150,10 +150,9 @@ INLINE uint8_t *put_decoded(uint8_t *dst, Vec previous, Vec bytes, size_t count,
     Vec back2 = behind(previous, bytes, 2);
     Bits ends = first_lanes(~bits_of(top_bit(unfinished(bytes, back1, back2))), count);
     Mask wide = top_bit(bytes);
-    Vec low = vor(vand(bytes, splat(0x3F)), vand(shift_left16(back1, 6), splat(0xC0)));
+    Vec low = shift_onto8(back1, 6, bytes);
     low = choose(wide, low, bytes);
-    Vec third = choose(top_bit(at_least(back1, 0xC0)), zero, //
-                       vand(shift_left16(back2, 4), splat(0xF0)));
+    Vec third = choose(top_bit(at_least(back1, 0xC0)), zero, shift_left8(back2, 4));
     Vec middle = choose(wide, vor(low_nibbles(shift_right16(back1, 2)), third), zero);
     if (width == 1) {
         store_ucs1(dst, low, ends);
@@ -165,7 +164,7 @@ INLINE uint8_t *put_decoded(uint8_t *dst, Vec previous, Vec bytes, size_t count,
                         vand(shift_left16(back3, 2), splat(0x1C)));
         store_ucs4(dst, low, middle, choose(top_bit(at_least(back3, 0xF0)), plane, zero), ends);
     }
-    return dst + count_ones(ends) * (unsigned)width;
+    return dst + count_lanes(ends) * (unsigned)width;
 }
 
 INLINE void from_utf8_loop(const uint8_t *src, size_t size, int width, uint8_t *dst) {

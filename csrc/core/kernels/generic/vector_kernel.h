@@ -8,17 +8,25 @@
 #include "utf8.h"
 
 INLINE uint64_t block_equal(const uint8_t *block, uint8_t byte) {
-    uint64_t bits = 0;
-    for (int at = 0; at < BLOCK_SIZE; at += LANES)
-        bits |= (uint64_t)bits_of(equal(load(block + at), splat(byte))) << at;
-    return bits;
+    Mask masks[BLOCK_VECTORS];
+    for (int i = 0; i < BLOCK_VECTORS; i++) masks[i] = equal(load(block + i * LANES), splat(byte));
+    return bits_of_block(masks);
+}
+
+INLINE uint64_t block_either(const uint8_t *block, uint8_t one, uint8_t other) {
+    Mask masks[BLOCK_VECTORS];
+    for (int i = 0; i < BLOCK_VECTORS; i++) {
+        const Vec bytes = load(block + i * LANES);
+        masks[i] = either(equal(bytes, splat(one)), equal(bytes, splat(other)));
+    }
+    return bits_of_block(masks);
 }
 
 INLINE uint64_t block_outside(const uint8_t *block, const AsciiSet *set, uint64_t among) {
-    uint64_t bits = 0;
-    for (int at = 0; at < BLOCK_SIZE; at += LANES)
-        bits |= (uint64_t)bits_of(outside(table(set->columns), load(block + at))) << at;
-    return bits & among;
+    Mask masks[BLOCK_VECTORS];
+    for (int i = 0; i < BLOCK_VECTORS; i++)
+        masks[i] = outside(table(set->columns), load(block + i * LANES));
+    return bits_of_block(masks) & among;
 }
 
 // A table finds any of a few bytes whose low nibbles differ, as only those are their own entries.
@@ -37,10 +45,9 @@ INLINE Mask openers_at(const uint8_t *at) {
 }
 
 INLINE uint64_t block_openers(const uint8_t *block) {
-    uint64_t bits = 0;
-    for (int at = 0; at < BLOCK_SIZE; at += LANES)
-        bits |= (uint64_t)bits_of(openers_at(block + at)) << at;
-    return bits;
+    Mask masks[BLOCK_VECTORS];
+    for (int i = 0; i < BLOCK_VECTORS; i++) masks[i] = openers_at(block + i * LANES);
+    return bits_of_block(masks);
 }
 
 INLINE void copy_block(uint8_t *dst, const uint8_t *block) {
