@@ -23,8 +23,11 @@ class BuildOnCore(build_ext):
     @property
     def flags(self) -> list[str]:
         # No -m or /arch flags: each kernel names its own instruction set, function by function.
-        msvc = self.compiler.compiler_type == "msvc"
-        return ["/std:c11"] if msvc else ["-std=c11", "-O3", "-fvisibility=hidden"]
+        if self.compiler.compiler_type == "msvc":
+            return ["/std:c11"]
+        # Python's own flags ask for debug symbols, which would be four fifths of the wheel.
+        wants_symbols = self.debug or "-g" in os.environ.get("CFLAGS", "").split()
+        return ["-std=c11", "-O3", "-fvisibility=hidden", "-g" if wants_symbols else "-g0"]
 
     @cached_property
     def core_objects(self) -> list[str]:

@@ -14,7 +14,7 @@ jobs:
     env:
       PYTHON: python
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
@@ -26,6 +26,6 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - run: .ci/install-tools debian
       - run: .ci/kernels

@@ -21,11 +21,12 @@ jobs:
           - { os: ubuntu-latest, python: "3.13", extras: "[test]" }
           - { os: ubuntu-latest, python: "3.14t", extras: "" }
           - { os: ubuntu-latest, python: "3.15", extras: "" }
+          - { os: ubuntu-latest, python: "3.15t", extras: "" }
     runs-on: ${{ matrix.os }}
     env:
       URLCODEC_REQUIRE_C: "1"
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
@@ -35,7 +36,7 @@ jobs:
   lint-and-engines:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v6
       - uses: actions/setup-python@v6
         with:
           python-version: "3.11"

@@ -1,11 +1,11 @@
 """The Arrow PyCapsule interface itself, with exporters that are none of the known libraries."""
 
-import ctypes
 import gc
 import struct
 
 import pytest
 
+ctypes = pytest.importorskip("ctypes")
 pa = pytest.importorskip("pyarrow")
 
 

@@ -1,6 +1,7 @@
 """The functions in DuckDB, both natively and through Arrow."""
 
 import importlib
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import oracle
@@ -276,6 +277,17 @@ def test_a_file_is_left_as_it_was(register, way, tmp_path):
             one(connection, "select pct_encode('a')")
         assert register(connection) == way
         assert one(connection, "select pct_encode(' ')") == ("%20",)
+
+
+def test_temporary_copies_do_not_pile_up(compiled, python, tmp_path):
+    code = """
+        import duckdb, urlcodec.duckdb
+        connection = duckdb.connect(config={"allow_unsigned_extensions": True})
+        print(urlcodec.duckdb.register(connection))
+    """
+    for _ in range(3):
+        assert python(code, TMPDIR=str(tmp_path)) == "native\n"
+    assert len(list(tmp_path.iterdir())) == (1 if os.name == "nt" else 0)
 
 
 def test_where_extensions_cannot_load(register):

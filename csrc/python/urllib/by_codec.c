@@ -1,6 +1,9 @@
 // Other character sets and error handlers, by way of Python's codecs as in urllib.
 #include "urllib.h"
 
+// A handler may call us again. Counting each call stops that before Windows' small stack is full.
+static bool enter_codec(void) { return Py_EnterRecursiveCall(" in a codec") == 0; }
+
 PyObject *quote_buffer(const Quoting *quoting, PyObject *buffer) {
     Py_buffer view;
     Source source;
@@ -15,7 +18,9 @@ PyObject *quote_by_codec(const Quoting *quoting, PyObject *text) {
     // quote_plus writes the byte 0x20 as '+' only if the text has a space, and in UTF-16 or from a
     // handler it can come without one.
     if (quoting->coding.rules.space == '+' && !has_character(text, ' ')) return NULL;
+    if (!enter_codec()) return NULL;
     PyObject *bytes = PyUnicode_AsEncodedString(text, quoting->charset, quoting->errors);
+    Py_LeaveRecursiveCall();
     PyObject *result = bytes ? quote_buffer(quoting, bytes) : NULL;
     Py_XDECREF(bytes);
     return result;
@@ -26,8 +31,12 @@ static PyObject *unquote_ascii(const Quoting *quoting, PyObject *ascii) {
     source.whole = NULL;
     PyObject *bytes = by_kernels(quoting, &source, false);
     if (!bytes) return NULL;
-    PyObject *result = PyUnicode_Decode(PyBytes_AS_STRING(bytes), PyBytes_GET_SIZE(bytes),
-                                        quoting->charset, quoting->errors);
+    PyObject *result = NULL;
+    if (enter_codec()) {
+        result = PyUnicode_Decode(PyBytes_AS_STRING(bytes), PyBytes_GET_SIZE(bytes),
+                                  quoting->charset, quoting->errors);
+        Py_LeaveRecursiveCall();
+    }
     Py_DECREF(bytes);
     return result;
 }

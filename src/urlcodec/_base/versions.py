@@ -3,7 +3,7 @@
 import re
 from types import ModuleType
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"
 
 LOWEST = {
     "duckdb": "1.2.0",

@@ -1,6 +1,5 @@
 """The route into DuckDB through the extension of csrc/duckdb/."""
 
-import tempfile
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,19 +10,13 @@ from .._backend.kernels import kernel
 from .._base.errors import REASONS, batch_note, decode_message
 from .._base.packing import pack, pack_recipe
 from .._base.transcoding import spell_name
-from .._base.versions import VERSION
+from .duckdb_file import extension_file
 from .duckdb_macros import GUARDED, PATTERN_LIST, unseen_functions
 from .functions import SqlFunction
-
-_API_VERSION = "v1.2.0"
-_FOOTER_VERSION = "4"
 
 # A list of patterns, in the form that csrc/core/recipe.h describes.
 _PACKED_PATTERNS = f"""case when names is not null then coalesce(array_to_string(
     [strlen(pattern_) || ':' || pattern_ for pattern_ in ({PATTERN_LIST})], ''), '') end"""
-
-# For each platform, a private folder that lasts as long as the process.
-_folders: dict[str, tempfile.TemporaryDirectory[str]] = {}
 
 
 def native_bodies(
@@ -53,28 +46,11 @@ def _load(cursor: duckdb.DuckDBPyConnection) -> bool:
     if kernel() == "python" or not (is_allowed and library and library.origin):
         return False
     try:
-        path = str(_extension_file(Path(library.origin), platform))
+        path = str(extension_file(Path(library.origin), platform))
         cursor.execute("load '" + path.replace("'", "''") + "'")
     except (duckdb.Error, OSError):  # such as external access being off, or a noexec folder
         return False
     return True
-
-
-def _extension_file(library: Path, platform: str) -> Path:
-    """The library with the footer that DuckDB asks for.
-
-    That names the platform, which releases of DuckDB spell differently, so a wheel cannot hold it.
-    """
-    folder = _folders.get(platform)
-    if folder and (path := Path(folder.name, "urlcodec.duckdb_extension")).exists():
-        return path
-    folder = tempfile.TemporaryDirectory(prefix="urlcodec-", ignore_cleanup_errors=True)
-    fields = ["", "", "", "C_STRUCT", VERSION, _API_VERSION, platform, _FOOTER_VERSION]
-    footer = b"".join(field.encode().ljust(32, b"\0") for field in fields) + bytes(256)
-    path = Path(folder.name, "urlcodec.duckdb_extension")
-    path.write_bytes(library.read_bytes() + footer)
-    _folders[platform] = folder
-    return path
 
 
 def _body(function: SqlFunction) -> str:
