@@ -1,5 +1,6 @@
 """Seeded, realistic inputs. Nothing repeats soon enough for a branch predictor to learn it."""
 
+import json
 import random
 from functools import cache
 from urllib.parse import quote, urlencode
@@ -54,6 +55,11 @@ def log_line(rng):
     size = rng.randrange(10**5)
     request = f"GET /?{query(rng)} HTTP/1.1"
     return f'192.0.2.{size % 255} - - [01/Jan/2027:00:00:00 +0000] "{request}" 200 {size}'
+
+
+def json_line(rng):
+    record = {"ts": "2027-01-01T00:00:00Z", "method": "GET", "uri": f"/?{query(rng)}"}
+    return json.dumps(record | {"status": 200, "size": rng.randrange(10**5)})
 
 
 @cache

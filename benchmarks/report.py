@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 import platform
 import subprocess
 import sys
@@ -18,10 +19,30 @@ import urlcodec
 HERE = Path(__file__).parent
 PAGE, CHART = HERE.parent / "docs/performance.md", HERE.parent / "docs/speed.png"
 MARKER = "<!-- benchmarks/report.py writes everything below -->\n"
-SECTIONS = ["values", "parse", "frameworks", "columns", "queries", "duckdb"]
+SECTIONS = ["values", "parse", "frameworks", "columns", "queries", "duckdb", "spark"]
 SECTIONS += ["scaling", "streams", "options"]
-CHARTED = {"values": "#1f77b4", "parse": "#2ca02c", "columns": "#ff7f0e", "queries": "#9467bd"}
-PACKAGES = ["pyurlc", "yarl", "fast-query-parsers", "upa-url", "duckdb", "chdb"]
+# The jobs that a user would choose by: a label, and the section and row that time it.
+HEADLINES = {
+    "Encode a URL": ("values", "encode a URL"),
+    "Decode a URL": ("values", "decode a URL"),
+    "Decode 64 K of Russian": ("values", "decode 64 K Russian"),
+    "urlencode": ("parse", "urlencode"),
+    "parse_qsl": ("parse", "parse_qsl"),
+    "Encode a column": ("columns", "encode pyarrow URLs, one core"),
+    "Decode a column": ("columns", "decode pyarrow URLs, one core"),
+    "One parameter from a column": ("queries", "one parameter, pyarrow, one core"),
+    "Remove three from a column": ("queries", "remove three, pyarrow, one core"),
+    "Sort a column's queries": ("queries", "sort, pyarrow, one core"),
+    "Decode inside DuckDB": ("duckdb", "pct_decode(s), native"),
+    "Decode inside Spark": ("spark", "pct_decode(link)"),
+    "Mask a secret in a JSON log": ("streams", "urlcodec remove email --mask X, 100 MB JSON"),
+}
+# The benchmarks that hold those rows.
+HEADLINE_TESTS = (
+    "(test_short and url) or (test_long and russian) or test_parse or (test_column and pyarrow)"
+    " or (test_queries and test_column) or pct_decode or (mask and JSON)"
+)
+PACKAGES = ["pyurlc", "yarl", "fast-query-parsers", "upa-url", "duckdb", "chdb", "pyspark"]
 PACKAGES += ["pyarrow", "polars", "pandas", "flask", "django", "fastapi"]
 PASSES = 2  # far apart in time, so that one noisy stretch cannot decide a row
 
@@ -40,14 +61,15 @@ class Row:
         return self.seconds[contender] / self.seconds["urlcodec"]
 
 
-def run_benchmarks():
+def run_benchmarks(kernel, selection=""):
     sections = defaultdict(lambda: defaultdict(Row))
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "results.json")
         flags = ["-q", "--benchmark-quiet", "--benchmark-max-time=0.25", "--benchmark-min-rounds=3"]
         for _ in range(PASSES):
             command = [sys.executable, "-m", "pytest", HERE, *flags, f"--benchmark-json={output}"]
-            subprocess.run(command, check=True)
+            environment = os.environ | {"URLCODEC_KERNEL": kernel}
+            subprocess.run([*command, "-k", selection], env=environment, check=True)
             results = json.loads(output.read_text())
             for result in results["benchmarks"]:
                 section = Path(result["fullname"].partition("::")[0]).stem.removeprefix("test_")
@@ -104,33 +126,35 @@ def setting(cpu):
     )
 
 
-def draw(sections):
-    figure, axes = plt.subplots(figsize=(8, 11), layout="constrained")
-    for section, colour in CHARTED.items():
-        # A row that has only urllib beside it would flatter the chart.
-        rows = {name: row for name, row in sections[section].items() if row.rival != "urllib"}
-        ratios = [row.speed_against(row.rival) for row in rows.values()]
-        bars = axes.barh(list(rows), ratios, color=colour, label=title(section))
-        labels = [f"{r:.1f}x {row.rival}" for r, row in zip(ratios, rows.values(), strict=True)]
-        axes.bar_label(bars, labels, padding=3, fontsize=8)
+def headline_rows(sections):
+    return {label: sections[section][name] for label, (section, name) in HEADLINES.items()}
+
+
+def draw(rows):
+    figure, axes = plt.subplots(figsize=(8, 4.6), layout="constrained")
+    ratios = [row.speed_against(row.rival) for row in rows.values()]
+    bars = axes.barh(list(rows), ratios)
+    labels = [f"{r:.1f}x {row.rival}" for r, row in zip(ratios, rows.values(), strict=True)]
+    axes.bar_label(bars, labels, padding=3, fontsize=9)
     axes.axvline(1, color="black", linewidth=1)
-    axes.margins(x=0.16, y=0.01)
+    axes.margins(x=0.25, y=0.02)
     axes.invert_yaxis()
-    axes.tick_params(labelsize=9)
     axes.spines[["top", "right"]].set_visible(False)
-    axes.set_xlabel("Times as fast as the fastest peer (the line is a tie)")
+    axes.set_xlabel("Times as fast as the fastest peer (the line is a tie; columns on one core)")
     axes.set_title(f"urlcodec on its {urlcodec.kernel()} kernel")
-    figure.legend(loc="outside lower center", ncols=len(CHARTED), frameon=False)
-    figure.savefig(CHART, dpi=100)
+    figure.savefig(CHART, dpi=110)
 
 
 def main():
-    sections, cpu = run_benchmarks()
+    sections, cpu = run_benchmarks(urlcodec.kernel())
     parts = [f"## Setting\n\n{setting(cpu)}"]
     parts += [f"## {title(name)}\n\n{table(sections[name])}" for name in SECTIONS if sections[name]]
+    if urlcodec.kernel() == "avx512":
+        on_avx2, _ = run_benchmarks("avx2", HEADLINE_TESTS)
+        parts.append(f"## The chart's jobs with AVX2 forced\n\n{table(headline_rows(on_avx2))}")
     introduction = PAGE.read_text(encoding="utf-8").partition(MARKER)[0]
     PAGE.write_text("\n".join([introduction + MARKER, *parts]), encoding="utf-8")
-    draw(sections)
+    draw(headline_rows(sections))
 
 
 if __name__ == "__main__":

@@ -23,6 +23,18 @@ JOBS = {
         "arrayMap(p -> decodeURLFormComponent(p), extractURLParameters(s))",
     ),
     "remove three": (f"remove_params_many(x, {NAMES[:3]})", f"cutURLParameter(s, {NAMES[:3]})"),
+    "remove by patterns": (
+        "remove_params_many(x, ['utm_*', '*mail*'])",
+        "replaceRegexpAll(s, '(?i)([?&])(utm_[^=&#]*|[^=&#?]*mail[^=&#]*)=[^&#]*&?', '\\\\1')",
+    ),
+    "mask one": (
+        "remove_params_many(x, 'email', mask='X')",
+        "replaceRegexpAll(s, '([?&]email=)[^&#]*', '\\\\1X')",
+    ),
+    "sort": (
+        "sort_params_many(x)",
+        "cutQueryString(s) || '?' || arrayStringConcat(arraySort(extractURLParameters(s)), '&')",
+    ),
 }
 
 

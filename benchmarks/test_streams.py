@@ -14,14 +14,24 @@ MEMORY_LIMIT_MB = 50
 COMMAND = "from urlcodec._command import main; main([{operation!r}])"
 METHOD = "import urlcodec; urlcodec.COMPONENT.{operation}_stream(sys.stdin, sys.stdout)"
 LOOP = "import sys, {0}; sys.stdout.writelines({0}.{1} for line in sys.stdin)"
+GREP = ("grep, undecoded", ["grep", "-oP", r'[?&]q=\K[^& "]*'])
+SED = ("sed, one spelling", ["sed", "-E", r's/([?&]email=)[^& "]*/\1X/g'])
+# For our arguments and a kind of line, the peer's name and command.
 ON_A_LOG = {
-    "decode": ("pyurlc loop", [sys.executable, "-c", LOOP.format("pyurlc", "decode(line)")]),
-    "param q": ("grep, undecoded", ["grep", "-oP", r"[?&]q=\K[^& ]*"]),
-    "decode --encoding cp932": (
+    ("decode", "log"): (
+        "pyurlc loop",
+        [sys.executable, "-c", LOOP.format("pyurlc", "decode(line)")],
+    ),
+    ("param q", "log"): GREP,
+    ("param q", "JSON"): GREP,
+    ("remove email --mask X", "log"): SED,
+    ("remove email --mask X", "JSON"): SED,
+    ("decode --encoding cp932", "log"): (
         "urllib loop",
         [sys.executable, "-c", LOOP.format("urllib.parse", "unquote(line, 'cp932')")],
     ),
 }
+LINES = {"log": inputs.log_line, "JSON": inputs.json_line}
 BUFFERED = os.environ | {"PYTHONUNBUFFERED": "", "PYTHONUTF8": "1"}
 # getrusage would count the parent's memory too.
 PRINT_PEAK = (
@@ -33,8 +43,8 @@ class Sink:
     write = len
 
 
-def write_log(path, size, newline):
-    block = (newline.join(inputs.many(inputs.log_line)) + newline).encode()
+def write_log(path, size, newline, kind="log"):
+    block = (newline.join(inputs.many(LINES[kind])) + newline).encode()
     with path.open("wb") as file:
         file.writelines([block] * max(size // len(block), 1))
     return path.stat().st_size / 1e6
@@ -75,18 +85,18 @@ def test_stream_method(measure, kind, operation, contender):
 
 
 @pytest.mark.parametrize("contender", ["urlcodec", "peer"])
-@pytest.mark.parametrize("arguments", ON_A_LOG)
-def test_command_on_a_log(measure, scaled, tmp_path, arguments, contender):
-    megabytes = write_log(tmp_path / "log", scaled(100_000_000), "\n")
+@pytest.mark.parametrize(("arguments", "kind"), ON_A_LOG)
+def test_command_on_a_log(measure, scaled, tmp_path, arguments, kind, contender):
+    megabytes = write_log(tmp_path / "log", scaled(100_000_000), "\n", kind)
     command = [sys.executable, "-m", "urlcodec", *arguments.split()]
     if contender == "peer":
-        contender, command = ON_A_LOG[arguments]
+        contender, command = ON_A_LOG[arguments, kind]
 
     def job():
         with (tmp_path / "log").open("rb") as stdin, (tmp_path / "out").open("wb") as out:
             return subprocess.run(command, stdin=stdin, stdout=out, env=BUFFERED, check=True)
 
-    row, rounds = f"urlcodec {arguments}, 100 MB log", 1 if "urllib" in contender else 3
+    row, rounds = f"urlcodec {arguments}, 100 MB {kind}", 1 if "urllib" in contender else 3
     measure(row, contender, job, per=megabytes, unit="MB", rounds=rounds)
     assert (tmp_path / "out").stat().st_size
     (tmp_path / "out").unlink()

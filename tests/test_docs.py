@@ -33,12 +33,13 @@ def python_examples():
 @pytest.mark.parametrize("source", list(python_examples()))
 def test_python_examples(python, tmp_path, source):
     """In a process of their own, as some change the whole of it."""
-    for library in re.findall("pandas|polars|pyarrow|duckdb|flask|django|fastapi", source):
+    for library in re.findall("pandas|polars|pyarrow|duckdb|sqlalchemy", source):
         pytest.importorskip(library)
     (tmp_path / "examples").write_text(source, encoding="utf-8")
     code = f"""
-        import doctest
-        results = doctest.testfile({str(tmp_path / "examples")!r}, False, encoding="utf-8")
+        import doctest, os
+        os.chdir({str(tmp_path)!r})
+        results = doctest.testfile("examples", False, encoding="utf-8")
         print(results.attempted > 0, results.failed)
     """
     environment = {"SPARK_LOCAL_IP": "127.0.0.1", "PYSPARK_PYTHON": sys.executable}

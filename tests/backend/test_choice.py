@@ -92,6 +92,7 @@ def test_subinterpreters(uc):
 def test_a_large_column_in_a_subinterpreter(compiled, python):
     """No data library loads there, so the column is made outside."""
     pytest.importorskip("pyarrow")
+    pytest.importorskip("ctypes")
     code = """
         import ctypes, importlib, sys, pyarrow as pa
         name = "_interpreters" if sys.version_info >= (3, 13) else "_xxsubinterpreters"

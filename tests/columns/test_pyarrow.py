@@ -95,9 +95,10 @@ def test_a_string_column_never_leaves_with_invalid_utf8(uc):
     with pytest.raises(UnicodeEncodeError, match="row 1"):
         uc.decode_many(pa.array(["a", "%FF"]), errors="surrogateescape")
     invalid = pa.array([b"a", b"\xff%20"]).view(pa.string())
-    for errors in ("strict", "keep", "replace"):
-        with pytest.raises(UnicodeDecodeError, match="row 1"):
-            uc.decode_many(invalid, errors=errors)
+    with pytest.raises(UnicodeDecodeError, match="row 1"):
+        uc.decode_many(invalid)
+    for errors in ("keep", "replace"):
+        assert uc.decode_many(invalid, errors=errors).to_pylist() == ["a", "%FF "]
     assert uc.decode_many(invalid, errors="null").to_pylist() == ["a", None]
 
 
@@ -191,7 +192,7 @@ def test_errors_hold_no_row(uc):
     for convert in (
         lambda: uc.decode_many(pa.array(["s3cret%FF"]), errors="surrogateescape"),
         lambda: uc.decode_many(invalid),
-        lambda: uc.remove_params_many(invalid, "a"),
+        lambda: uc.remove_params_many(invalid, "a", errors="strict"),
     ):
         with pytest.raises(UnicodeError, match="row 0") as caught:
             convert()

@@ -1,8 +1,19 @@
 // Other character sets and error handlers, by way of Python's codecs as in urllib.
 #include "urllib.h"
 
-// A handler may call us again. Counting each call stops that before Windows' small stack is full.
-static bool enter_codec(void) { return Py_EnterRecursiveCall(" in a codec") == 0; }
+// A handler may call us again. Our frames take as much stack as two of the calls that Python
+// counts, so counting two stops that before Windows' small stack is full.
+static bool enter_codec(void) {
+    if (Py_EnterRecursiveCall(" in a codec")) return false;
+    if (!Py_EnterRecursiveCall(" in a codec")) return true;
+    Py_LeaveRecursiveCall();
+    return false;
+}
+
+static void leave_codec(void) {
+    Py_LeaveRecursiveCall();
+    Py_LeaveRecursiveCall();
+}
 
 PyObject *quote_buffer(const Quoting *quoting, PyObject *buffer) {
     Py_buffer view;
@@ -20,7 +31,7 @@ PyObject *quote_by_codec(const Quoting *quoting, PyObject *text) {
     if (quoting->coding.rules.space == '+' && !has_character(text, ' ')) return NULL;
     if (!enter_codec()) return NULL;
     PyObject *bytes = PyUnicode_AsEncodedString(text, quoting->charset, quoting->errors);
-    Py_LeaveRecursiveCall();
+    leave_codec();
     PyObject *result = bytes ? quote_buffer(quoting, bytes) : NULL;
     Py_XDECREF(bytes);
     return result;
@@ -35,7 +46,7 @@ static PyObject *unquote_ascii(const Quoting *quoting, PyObject *ascii) {
     if (enter_codec()) {
         result = PyUnicode_Decode(PyBytes_AS_STRING(bytes), PyBytes_GET_SIZE(bytes),
                                   quoting->charset, quoting->errors);
-        Py_LeaveRecursiveCall();
+        leave_codec();
     }
     Py_DECREF(bytes);
     return result;

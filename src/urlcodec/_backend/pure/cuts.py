@@ -40,5 +40,6 @@ def _whole_characters(charset: Charset) -> re.Pattern[str]:
         unfinished, long_form = f"{start}|{lead}", start + high
     elif charset.longest == 4:
         unfinished, long_form = f"{lead}(?:{digit}(?:{lead})?)?", (lead + digit) * 2
-    pattern = rf"(?:[^%]++|(?!(?:{unfinished})\Z)(?:{long_form}|{lead}{high}|%))*+"
+    # Before Python 3.11.5, a possessive repeat ends in the wrong place without that last branch.
+    pattern = rf"(?:[^%]++|(?!(?:{unfinished})\Z)(?:{long_form}|{lead}{high}|%)|(?!))*+"
     return re.compile(pattern, re.IGNORECASE | re.ASCII)
