@@ -7,10 +7,12 @@ enum { LOOKBACK_MAX = 256 }; // for a label
 
 static const char OPENING[] = "(<[{", CLOSING[] = ")>]}";
 
+// For a literal, which the compiler then turns into a test of one bit.
 ALWAYS_INLINE bool is_any_of(uint8_t byte, const char *members) {
-    for (; *members; members++)
-        if (byte == (uint8_t)*members) return true;
-    return false;
+    uint64_t low = 0, high = 0;
+    for (size_t i = 0, count = strlen(members); i < count; i++)
+        *(members[i] < 64 ? &low : &high) |= (uint64_t)1 << members[i] % 64;
+    return byte < 128 && (byte < 64 ? low : high) >> byte % 64 & 1;
 }
 
 // The place of a byte among the brackets, or BRACKET_KINDS.
@@ -245,19 +247,23 @@ static Span url_after_method(Words *words) {
 }
 
 // Moves `end` back over the members, and gives what it passed.
-static Span take_back(const uint8_t *floor, const uint8_t **end, const char *members,
-                      bool are_members) {
+ALWAYS_INLINE Span take_back(const uint8_t *floor, const uint8_t **end, const char *members,
+                             bool are_members) {
     const uint8_t *from = *end;
     while (*end > floor && is_any_of((*end)[-1], members) == are_members) --*end;
     return span_between(*end, from);
 }
 
+static bool matches_folded(const uint8_t *at, const char *letters) {
+    for (; *letters; letters++)
+        if ((*at++ | 0x20) != *letters) return false;
+    return true;
+}
+
 static bool names_referrer(Span label) {
-    uint8_t folded[LOOKBACK_MAX];
-    for (size_t i = 0; i < label.size; i++) folded[i] = label.data[i] | 0x20;
-    for (size_t i = 0; i < label.size; i++)
-        if (starts_with(folded + i, folded + label.size, "refer")) return true;
-    return spells((Span){folded, label.size}, "ref");
+    for (size_t i = 0; i + strlen("refer") <= label.size; i++)
+        if (matches_folded(label.data + i, "refer")) return true;
+    return label.size == strlen("ref") && matches_folded(label.data, "ref");
 }
 
 // Whether a word that has no label starts with a path.
@@ -275,7 +281,7 @@ static bool is_referrer(const Words *words, Span url) {
     take_back(floor, &at, GAP, true);
     const uint8_t *word_end = at;
     const Span label = take_back(floor, &at, GAP, false);
-    if (!has_byte(label, '/') && names_referrer(label)) return true;
+    if (names_referrer(label) && !has_byte(label, '/')) return true;
     if (!starts_with_scheme(url.data, end_of(url))) return false;
     if (has_word_of_path(words, floor, url.data)) return true;
     at = word_end;

@@ -6,6 +6,13 @@ static uint8_t lower(uint8_t byte) { return WITHIN(byte, 'A', 'Z') ? byte | 0x20
 
 static bool has_wildcard(const Pattern *pattern) { return pattern->head_size < pattern->text.size; }
 
+static uint32_t bytes_in(Span text) {
+    uint32_t bits = 0;
+    for (size_t i = 0; i < text.size; i++)
+        bits |= (uint32_t)(text.data[i] != '*') << text.data[i] % TRAITS;
+    return bits;
+}
+
 // FNV-1a.
 static const uint64_t EMPTY_HASH = 0xCBF29CE484222325u;
 static uint64_t hash_step(const Matcher *matcher, uint64_t hash, uint8_t byte) {
@@ -88,7 +95,7 @@ static bool is_plain(const Plan *plan, Span name) {
 }
 
 static bool add_pattern(Matcher *matcher, const Plan *plan, Span text) {
-    Pattern pattern = {.text = text, .head_size = text.size};
+    Pattern pattern = {.text = text, .head_size = text.size, .needs = bytes_in(text)};
     if (plan->operation == REMOVE_PARAMS && text.data)
         pattern.head_size = (size_t)(find_byte(text.data, text.data + text.size, '*') - text.data);
     if (text.data) note_initial(matcher, &pattern);
@@ -172,8 +179,12 @@ bool fits_loosely(const Matcher *matcher, const Pattern *pattern, Span name) {
 static size_t match_in_bucket(const Matcher *matcher, uint64_t hash, Span name) {
     const Pattern *patterns = ITEMS(Pattern, matcher->patterns);
     size_t index = *bucket_for(matcher, hash);
-    while (index != NO_MATCH && !fits_loosely(matcher, &patterns[index], name))
-        index = patterns[index].next;
+    // All the patterns that start with a wildcard share a bucket, and most need a byte that is
+    // lacking.
+    const uint32_t lacking = index == NO_MATCH ? 0 : ~bytes_in(name);
+    for (; index != NO_MATCH; index = patterns[index].next)
+        if (!(patterns[index].needs & lacking) && fits_loosely(matcher, &patterns[index], name))
+            break;
     return index;
 }
 

@@ -8,6 +8,7 @@
 typedef struct {
     Span text;        // null for a name that no field can have
     size_t head_size; // of what comes before its first wildcard, or of all of it
+    uint32_t needs;   // a bit for each byte that a name must have, by its low five bits
     size_t next;      // in its bucket
 } Pattern;
 

@@ -49,7 +49,7 @@ def prepare(call: Call) -> PreparedCall:
 
 
 def _prepare(call: Call) -> PreparedCall:
-    recipe = call.recipe._replace(override=None)
+    recipe = call.recipe._replace(override=None) if call.recipe.override else call.recipe
     encoding = recipe.options.encoding
     return _native.prepare(
         recipe=pack_recipe(recipe, kernel()),
