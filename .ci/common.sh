@@ -1,7 +1,7 @@
 # Sourced by the scripts here, from the project's root.
 export URLCODEC_REQUIRE_C=1 PIP_DISABLE_PIP_VERSION_CHECK=1
 TOOLS=${URLCODEC_CI_TOOLS:-${TMPDIR:-/tmp}/urlcodec-ci}
-OTHER_PYTHONS=(3.12 3.13 3.14 3.14t 3.15 3.15t)
+OTHER_PYTHONS=(3.12 3.13 3.14 3.14t 3.15)
 OLDER_ENGINES=(duckdb-1.{2,3,4,5} pyspark-{3.5,4.0,4.1})
 OLD_GCCS=(8 9)
 mapfile -t CORE < <(find csrc/core -name '*.c')

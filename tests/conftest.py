@@ -16,6 +16,7 @@ def pytest_addoption(parser):
     parser.addoption("--slow", action="store_true", help="also run the tests marked slow")
     parser.addoption("--emulated", action="store_true", help="this Python is not the machine's own")
     parser.addoption("--compiled-only", action="store_true", help="leave out the fallback")
+    parser.addoption("--best-kernel", action="store_true", help="leave out the other C kernels")
 
 
 def pytest_report_header():
@@ -37,6 +38,8 @@ def pytest_generate_tests(metafunc):
     if "uc" in metafunc.fixturenames:
         is_once = metafunc.definition.get_closest_marker("one_kernel")
         kernels = KERNELS[:1] if is_once else KERNELS
+        if metafunc.config.getoption("--best-kernel"):
+            kernels = [name for name in kernels if name in (KERNELS[0], "python")]
         metafunc.parametrize("uc", kernels, indirect=True, scope="session")
 
 

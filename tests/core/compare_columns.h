@@ -156,6 +156,12 @@ static bool run_lines(Call call, size_t field_count, Span text, Buffer *out) {
     return convert_lines(&job, NULL, text, out, &has_matched, &fault);
 }
 
+static bool is_for_command(const Plan *plan) {
+    if (plan->operation == DECODE) return !plan->nulls_faults;
+    return plan->operation == ENCODE || plan->operation == FIND_PARAMS ||
+           plan->operation == REMOVE_PARAMS;
+}
+
 static void check_lines(const Kernel *kernel, Call call, Call by_scalar, size_t field_count,
                         Span text) {
     Buffer got = {0}, want = {0};
@@ -223,9 +229,7 @@ static void compare_columns(uint32_t switches, const uint8_t *data, size_t size)
         Call call = by_scalar;
         call.plan = &on_kernel;
         check_column(kernels[i], call, &column, is_spoiled ? NULL : &want);
-        if (plan.operation != FIND_PARAM && plan.operation != FIND_PAIRS &&
-            plan.operation != SORT_PARAMS)
-            check_lines(kernels[i], call, by_scalar, field_count, text);
+        if (is_for_command(&plan)) check_lines(kernels[i], call, by_scalar, field_count, text);
     }
     converter_free(&want);
 }

@@ -1,6 +1,10 @@
-"""An Atheris target: urlcodec.parse against urllib, and the query functions against the oracle."""
+"""An Atheris target: urlcodec.parse against urllib, and the query functions against the oracle.
+
+Removal is set against the fallback, as the oracle knows only fields that "&" separates.
+"""
 
 import random
+import re
 import sys
 import urllib.parse
 from pathlib import Path
@@ -13,6 +17,8 @@ import parse_calls
 
 import urlcodec
 import urlcodec.parse
+from urlcodec._backend.pure.call import PureCall
+from urlcodec._base.call import removal_call
 
 NAMES = [name for name in parse_calls.PARAMETERS if name != "urlencode"]
 
@@ -32,12 +38,17 @@ def check(data):
     fields = compare("parse_qs", [text, True], {})[1]
     args, kwargs = parse_calls.random_options(rng, "urlencode")
     compare("urlencode", [fields, *args], kwargs)
+    if not re.search("[\udc80-\udcff]", text):
+        assert urlcodec.sort_params(text) == oracle.sort_params(text)
     for name in list(fields)[-2:]:
         options = {"bare_query": rng.random() < 0.5, "errors": rng.choice(["keep", "replace"])}
         options["fragment"] = rng.random() < 0.5
-        for function in ("query_param", "remove_params"):
-            ours, theirs = getattr(urlcodec, function), getattr(oracle, function)
-            assert ours(text, name, **options) == theirs(text, name, **options)
+        found = urlcodec.query_param(text, name, **options)
+        assert found == oracle.query_param(text, name, **options)
+        removal = options | {"mask": rng.choice([None, "X"])}
+        cleaned = urlcodec.remove_params(text, name, **removal)
+        assert cleaned == PureCall(removal_call(name, **removal)).convert(text)
+        assert urlcodec.remove_params(cleaned, name, **removal) == cleaned
         assert urlcodec.query_pairs(text, **options) == oracle.query_pairs(text, **options)
 
 
