@@ -7,6 +7,7 @@ import inspect
 import os
 import platform
 import sys
+import sysconfig
 import tracemalloc
 import urllib.parse
 
@@ -103,6 +104,8 @@ print(set(advised()) - set(before))
     ],
 )
 def test_malloc_still_gives_memory_back(compiled, python, call):
+    if sysconfig.get_config_var("Py_GIL_DISABLED"):
+        pytest.skip("objects come from mimalloc, which keeps memory by its own rules")
     code = f"""
 {call}
 before = resident("VmRSS")
