@@ -10,7 +10,7 @@ from .problems import CR_ALONE, InputError, in_source
 from .request import Request
 
 # encode and decode hold little more than this of one line.
-_HELD_SIZE_MAX = 1 << 20
+_HELD_SIZE_MAX = 256 << 10
 _UNFINISHED_END = re.compile(rb"(?:\r|[\xc0-\xff][\x80-\xbf]{0,2})?\Z")
 
 

@@ -19,6 +19,8 @@ from .request import Request
 
 Outcome = Converted | ValueError
 
+# One thread reads and writes for them all, so more would only hold more blocks.
+_THREADS_MAX = 4
 _COLUMN_NAME = r'(?:"? ?[^\W\d][\w .-]*+"?|""|)'
 _CSV_HEADER = re.compile(rf"(?:{_COLUMN_NAME}[,;])+{_COLUMN_NAME}\r?")
 
@@ -48,7 +50,7 @@ def _convert_source(request: Request, output: Output, source: str, blocks: Itera
     # A pipe gets one thread, so that no result waits for later input.
     is_serial = request.whole or request.job.call.recipe.leans_on_python
     with threads_for(0 if is_serial else size_on_disk(source)) as count:
-        for block, outcome in _outcomes(request.job, blocks, count):
+        for block, outcome in _outcomes(request.job, blocks, min(count, _THREADS_MAX)):
             place = _write(request, output, place, block, outcome)
             output.flush()
 

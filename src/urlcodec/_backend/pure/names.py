@@ -33,7 +33,9 @@ class Matcher:
 
     def fits_a_pattern(self, name: bytes) -> bool:
         name = self._folded(name)
-        return name in self._exact or any(
+        if name in self._exact:
+            return True
+        return bool(self._pieces) and any(
             _holds_in_turn(name, size, pieces)
             for size in self._head_sizes
             for pieces in self._pieces.get(name[:size], ())

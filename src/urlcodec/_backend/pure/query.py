@@ -66,10 +66,9 @@ class Queries:
             name = _as_compared(decoded)
             if kept.takes_all or kept.fits_a_pattern(name):
                 return "is kept"
-            parts = _BRACKETED_PART.findall(name) if b"[" in name else []
-            if (uses_star and unwanted.takes_all) or any(
-                map(unwanted.fits_a_pattern, [name, *parts])
-            ):
+            if (uses_star and unwanted.takes_all) or unwanted.fits_a_pattern(name):
+                return "goes"
+            if b"[" in name and any(map(unwanted.fits_a_pattern, _BRACKETED_PART.findall(name))):
                 return "goes"
         return "other"
 

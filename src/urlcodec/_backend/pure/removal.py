@@ -18,6 +18,8 @@ _CODES = "(3[fbd]|2[36f])"
 _MARK = re.compile(rf"(?i)([?#&;=/])|%((?:25){{0,2}}){_CODES}")
 _MARK_IN_LINES = re.compile(rf"{_MARK.pattern}|\\\\?(?:(?-i:u)00{_CODES}|(/))|\\\\")
 _AMP = re.compile("(?:amp(?:;|%(?:25){0,2}3[Bb]))*")
+_PATH_AND_QUERY = re.compile(r"([^?#;=\\]*)\?([^?#;\\]*)")
+_ESCAPED_RARE_MARK = re.compile("(?i)%(?:2[35]|3[bf])")
 
 
 class Mark(NamedTuple):
@@ -28,9 +30,26 @@ class Mark(NamedTuple):
 
 
 def clean(url: str, recipe: Recipe, judge: Judge) -> str:
+    plain = None if recipe.options.bare_query else _PATH_AND_QUERY.fullmatch(url)
+    if plain and not _ESCAPED_RARE_MARK.search(url):
+        return _clean_plain(plain[1], plain[2], recipe.options.mask, judge)
     while (cleaned := _Pass(url, recipe, judge).run()) != url:
         url = cleaned
     return url
+
+
+def _clean_plain(path: str, query: str, mask: str | None, judge: Judge) -> str:
+    """Most URLs have only fields that "&" separates, as in csrc/core/query/removal.c."""
+    fields = query.split("&")
+    left = []
+    for field in fields:
+        name, equals, _ = field.partition("=")
+        if not field or judge(name, 0, True) != "goes":
+            left.append(field)
+        elif mask is not None:
+            left.append(name + equals + mask if equals else field)
+    has_lost_all = len(left) < len(fields) and not any(left)
+    return path if has_lost_all else f"{path}?{'&'.join(left)}"
 
 
 def _marks_in(text: str, for_lines: bool) -> list[Mark]:
