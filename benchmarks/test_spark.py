@@ -34,13 +34,8 @@ def spark():
 def test_function(measure, scaled, spark, tmp_path, call, contender):
     links = inputs.rows(inputs.many(inputs.link), scaled(1_000_000))
     path = tmp_path / "links.parquet"
-    pytest.importorskip("pyarrow.parquet").write_table(
-        pa.table({"link": links}),
-        path,
-        row_group_size=50_000,
-        use_dictionary=False,
-        compression="none",
-    )
+    layout = {"row_group_size": 50_000, "use_dictionary": False, "compression": "none"}
+    pytest.importorskip("pyarrow.parquet").write_table(pa.table({"link": links}), path, **layout)
     table = spark.read.parquet(str(path))
     total = f"sum(octet_length({call if contender == 'urlcodec' else JOBS[call]}))"
 
