@@ -6,8 +6,8 @@ from typing import Unpack, overload
 from .._base.call import decode_call, encode_call
 from .._base.options import DEFAULTS, EncoderOptions, Options
 from .._base.types import Binary, Text, Value
-from .._columns.dispatch import convert_many
 from .many_types import gives_same_kind
+from .presets import COMPONENT
 from .shortcuts import with_c_twin
 from .urlencoder import URLEncoder
 
@@ -17,6 +17,10 @@ def _encoder_with(options: Options) -> URLEncoder:
     return URLEncoder(**options.among(EncoderOptions))
 
 
+def _encoder_for(given: EncoderOptions) -> URLEncoder:
+    return _encoder_with(DEFAULTS.changed(given, EncoderOptions)) if given else COMPONENT
+
+
 @overload
 def encode(src: Text, **options: Unpack[EncoderOptions]) -> str: ...
 @overload
@@ -24,7 +28,7 @@ def encode(src: Binary, **options: Unpack[EncoderOptions]) -> bytes: ...
 @with_c_twin(encode_call)
 def encode(src: Text | Binary, **options: Unpack[EncoderOptions]) -> Value:
     """The same as URLEncoder(**options).encode(src)."""
-    return _encoder_with(DEFAULTS.changed(options, EncoderOptions)).encode(src)
+    return _encoder_for(options).encode(src)
 
 
 @overload
@@ -34,16 +38,16 @@ def decode(src: Binary, **options: Unpack[EncoderOptions]) -> bytes: ...
 @with_c_twin(decode_call)
 def decode(src: Text | Binary, **options: Unpack[EncoderOptions]) -> Value:
     """The same as URLEncoder(**options).decode(src)."""
-    return _encoder_with(DEFAULTS.changed(options, EncoderOptions)).decode(src)
+    return _encoder_for(options).decode(src)
 
 
 @gives_same_kind
 def encode_many(values: object, **options: Unpack[EncoderOptions]) -> object:
     """The same as URLEncoder(**options).encode_many(values)."""
-    return convert_many(encode_call(**options), values)
+    return _encoder_for(options).encode_many(values)  # type: ignore[call-overload]
 
 
 @gives_same_kind
 def decode_many(values: object, **options: Unpack[EncoderOptions]) -> object:
     """The same as URLEncoder(**options).decode_many(values)."""
-    return convert_many(decode_call(**options), values)
+    return _encoder_for(options).decode_many(values)  # type: ignore[call-overload]
