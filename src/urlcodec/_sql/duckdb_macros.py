@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 import duckdb
 
-# DuckDB takes every user function to be unable to fail, and so may run it on the whole of a stored
-# dictionary, ahead of any filter. It does neither where an argument is a call that can fail.
-GUARDED = "decode(encode({}::varchar))"
+# Before 2.0, DuckDB takes every user function to be unable to fail, and so may run it on the whole
+# of a stored dictionary, ahead of any filter. It does neither where an argument can fail.
+GUARDED = "decode(encode({}::varchar))" if duckdb.__version__.startswith("1.") else "{}::varchar"
 
 # The parameter `names`, which may be one pattern, as a list.
 PATTERN_LIST = """case when ends_with(typeof(names), ']') then names::varchar[]
