@@ -4,7 +4,7 @@
 
 Span take_item(Span *list) {
     const uint8_t *at = list->data;
-    const uint8_t *end = at + list->size;
+    const uint8_t *end = end_of(*list);
     size_t size = 0;
     while (at < end && WITHIN(*at, '0', '9')) size = 10 * size + (size_t)(*at++ - '0');
     const bool is_null = at == list->data;

@@ -18,8 +18,12 @@ ALWAYS_INLINE const uint8_t *end_of(Span span) { return span.data + span.size; }
 
 ALWAYS_INLINE Span span_of(const char *text) { return (Span){(const uint8_t *)text, strlen(text)}; }
 
+ALWAYS_INLINE bool spans_equal(Span a, Span b) {
+    return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+}
+
 ALWAYS_INLINE bool spells(Span span, const char *text) {
-    return span.data && span.size == strlen(text) && memcmp(span.data, text, span.size) == 0;
+    return span.data && spans_equal(span, span_of(text));
 }
 
 ALWAYS_INLINE bool starts_with(const uint8_t *at, const uint8_t *end, const char *text) {

@@ -76,10 +76,8 @@ static PyObject *new_pairs(const Reading *reading) {
 
 // Gives the row that removal or sorting has added to the output.
 static PyObject *new_edited(const Workspace *workspace, PyObject *url, Fault *fault) {
-    const Span row = workspace->row;
     const Span edited = cell_at(workspace->converter.output.columns, 0);
-    if (edited.size == row.size && memcmp(edited.data, row.data, row.size) == 0)
-        return Py_NewRef(url);
+    if (spans_equal(edited, workspace->row)) return Py_NewRef(url);
     const bool is_text = workspace->converter.call.is_text;
     if (!is_text || PyUnicode_IS_ASCII(url)) return checked(new_narrow(edited, is_text), fault);
     return checked(PyUnicode_DecodeUTF8((const char *)edited.data, (Py_ssize_t)edited.size, NULL),

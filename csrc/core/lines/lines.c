@@ -141,9 +141,7 @@ static bool write_edited(Work *work, Span lines) {
     for (size_t i = 0; i < ITEM_COUNT(Target, editor->targets); i++) {
         const Target target = ITEMS(Target, editor->targets)[i];
         Span result = cell_at(editor->converters[target.by].output.columns, used[target.by]++);
-        if (removes && result.size == target.text.size &&
-            memcmp(result.data, target.text.data, result.size) == 0)
-            continue;
+        if (removes && spans_equal(result, target.text)) continue;
         if (target.is_word && !result.size) result = first_name(target.text);
         if (!write_between(work, at, target.text.data) || !write_result(work, result)) return false;
         work->has_matched = removes;

@@ -289,7 +289,7 @@ Span clean_row(Converter *converter, Span row) {
         const bool is_bare = converter->call.plan->syntax.bare;
         const Span cleaned = clean_once(converter, row, is_bare, &converter->rounds[round % 2]);
         if (!cleaned.data) return cleaned;
-        if (cleaned.size == row.size && memcmp(cleaned.data, row.data, row.size) == 0) return row;
+        if (spans_equal(cleaned, row)) return row;
         row = cleaned;
     }
 }

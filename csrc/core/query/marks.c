@@ -39,7 +39,7 @@ ALWAYS_INLINE Mark read_escaped(Span text, size_t at) {
 
 // The end of the "amp;" that starts at `at`, or `at`.
 static size_t after_amp(Span text, size_t at) {
-    const uint8_t *end = text.data + text.size;
+    const uint8_t *end = end_of(text);
     if (starts_with(text.data + at, end, "amp;")) return at + 4;
     if (!starts_with(text.data + at, end, "amp%")) return at;
     const Mark mark = read_escaped(text, at + 3);
@@ -51,7 +51,7 @@ ALWAYS_INLINE Mark read_mark(Span text, size_t at, bool reads_json) {
     if (text.data[at] == '%') mark = read_escaped(text, at);
     if (text.data[at] == '\\' && reads_json) {
         size_t size;
-        mark.sign = sign_of(read_json_mark(text.data + at, text.data + text.size, &size));
+        mark.sign = sign_of(read_json_mark(text.data + at, end_of(text), &size));
         mark.end = at + size;
     }
     while (mark.sign == AMPERSAND && after_amp(text, mark.end) > mark.end)

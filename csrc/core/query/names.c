@@ -97,7 +97,7 @@ static bool is_plain(const Plan *plan, Span name) {
 static bool add_pattern(Matcher *matcher, const Plan *plan, Span text) {
     Pattern pattern = {.text = text, .head_size = text.size, .needs = bytes_in(text)};
     if (plan->operation == REMOVE_PARAMS && text.data)
-        pattern.head_size = (size_t)(find_byte(text.data, text.data + text.size, '*') - text.data);
+        pattern.head_size = (size_t)(find_byte(text.data, end_of(text), '*') - text.data);
     if (text.data) note_initial(matcher, &pattern);
     if (has_wildcard(&pattern) && is_all_stars(text)) {
         matcher->takes_all = true;
@@ -151,7 +151,7 @@ static bool skip_past(const Matcher *matcher, Span *rest, Span piece) {
     const uint8_t initial = piece.data[0] | 0x20;
     for (size_t at = 0; at + piece.size <= rest->size; at++) {
         if ((rest->data[at] | 0x20) != initial || !is_at(matcher, rest->data + at, piece)) continue;
-        *rest = span_between(rest->data + at + piece.size, rest->data + rest->size);
+        *rest = span_between(rest->data + at + piece.size, end_of(*rest));
         return true;
     }
     return false;
@@ -162,10 +162,10 @@ bool fits_loosely(const Matcher *matcher, const Pattern *pattern, Span name) {
     const Span head = {pattern->text.data, pattern->head_size};
     if (name.size < head.size || !is_at(matcher, name.data, head)) return false;
     if (!has_wildcard(pattern)) return name.size == head.size;
-    const uint8_t *name_end = name.data + name.size;
+    const uint8_t *name_end = end_of(name);
     Span rest = span_between(name.data + head.size, name_end);
     Span piece = {head.data + head.size + 1, 0};
-    for (const uint8_t *at = piece.data; at < head.data + pattern->text.size; at++) {
+    for (const uint8_t *at = piece.data; at < end_of(pattern->text); at++) {
         if (*at != '*') {
             piece.size++;
             continue;

@@ -52,8 +52,7 @@ ALWAYS_INLINE size_t match_among(const Matcher *matcher, uint32_t candidates, Sp
     for (; candidates; candidates &= candidates - 1) {
         const size_t index = lowest_one(candidates);
         const Pattern *pattern = ITEMS(Pattern, matcher->patterns) + index;
-        const Span text = pattern->text;
-        if (name.size == text.size && memcmp(name.data, text.data, text.size) == 0) return index;
+        if (spans_equal(name, pattern->text)) return index;
         if (fits_loosely(matcher, pattern, name)) return index;
     }
     return NO_MATCH;

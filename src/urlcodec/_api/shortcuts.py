@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TypeVar
 
 from .._backend import backend
 from .._base.call import Call
-
-Function = TypeVar("Function", bound=Callable[..., object])
+from .._base.types import Function
 
 
 def with_c_twin(make_call: Callable[..., Call]) -> Callable[[Function], Function]:

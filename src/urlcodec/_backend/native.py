@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Callable, Mapping
 from functools import cached_property, lru_cache, wraps
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from .. import _native
 from .._base.arrow import ArrowArray, ArrowColumn, ArrowStream, Column_co
@@ -17,14 +17,12 @@ from .._base.packing import pack, pack_recipe
 from .._base.recipe import Recipe
 from .._base.threads import threads_for
 from .._base.transcoding import spell_name
-from .._base.types import Part, Result, Value
+from .._base.types import Function, Part, Result, Value
 from .._base.writers import finish_write
 from .kernels import kernel
 
 if TYPE_CHECKING:
     from .pure.call import PureCall
-
-Function = TypeVar("Function", bound=Callable[..., object])
 
 _REMEMBERED_NAMES_MAX = 1024
 

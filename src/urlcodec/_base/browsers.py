@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from .charsets import charset_named
+
 # Shift-JIS has ¥ and ‾ where ASCII has \ and ~.
 _JAPANESE_ROMAN = {"¥": b"\\", "‾": b"~"}
 # Shift-JIS has NEC's copy of IBM's characters under these leads, and browsers write IBM's own.
@@ -43,13 +45,14 @@ def read_each(codes: list[bytes], codec: str) -> list[str]:
     return [text if len(text) == 1 and text != "\ufffd" else "" for text in texts[: len(codes)]]
 
 
-def _pairs(leads: list[int], last_trail: int) -> Iterator[bytes]:
+def _pairs(codec: str, last_trail: int) -> Iterator[bytes]:
+    leads = charset_named(codec).leads
     trails = [*range(0x40, 0x7F), *range(0x80, last_trail + 1)]
     return (bytes([lead, trail]) for lead in leads for trail in trails)
 
 
 def _shift_jis_index() -> dict[bytes, str]:
-    codes = list(_pairs([*range(0x81, 0xA0), *range(0xE0, 0xFD)], 0xFC))
+    codes = list(_pairs("cp932", 0xFC))
     return dict(zip(codes, read_each(codes, "cp932"), strict=True))
 
 
@@ -73,7 +76,7 @@ def _for_euc_jp() -> Corrections:
 
 
 def _for_gbk() -> Corrections:
-    codes = list(_pairs([*range(0x81, 0xFF)], 0xFE))
+    codes = list(_pairs("gb18030", 0xFE))
     texts = b"".join(codes).decode("gb18030").translate(_GB18030_MOVES)
     written = _first_codes(dict(zip(codes, texts, strict=True))) | {"€": b"\x80"}
     return _with_writing(_GB18030_MOVES, {b"\x80": "€"}, written, "gbk")

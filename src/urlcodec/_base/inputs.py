@@ -138,3 +138,8 @@ def read_row(item: object, row: int) -> Value | None:
 def escape_raw_bytes(text: str) -> str:
     """For text that was read under surrogateescape."""
     return RAW_BYTE.sub(lambda raw: f"%{ord(raw[0]) & 0xFF:02X}", text)
+
+
+def as_characters(value: Value | None) -> str:
+    """Each byte becomes one character, and a null none."""
+    return value.decode("latin-1") if isinstance(value, bytes) else value or ""

@@ -15,6 +15,17 @@ class LineJob(NamedTuple):
     delimiter: str = "\t"
     is_whole: bool = False  # the block is one exact value
 
+    @property
+    def is_query(self) -> bool:
+        return self.call.recipe.operation in ("params", "remove")
+
+    def as_text(self, data: bytes) -> str:
+        """In it a lone surrogate is a raw byte. In a job on bytes, each character is a byte."""
+        return data.decode("utf-8" if self.is_text else "latin-1", "surrogateescape")
+
+    def as_bytes(self, text: str) -> bytes:
+        return text.encode("utf-8" if self.is_text else "latin-1", "surrogateescape")
+
 
 class Block(NamedTuple):
     data: bytes

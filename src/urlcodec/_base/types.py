@@ -1,9 +1,9 @@
 """The types in signatures."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from mmap import mmap
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
     CharArray: TypeAlias = array[str]
@@ -18,6 +18,7 @@ Binary: TypeAlias = bytes | bytearray | memoryview | mmap | ByteArray
 Operation: TypeAlias = Literal["encode", "decode", "param", "params", "pairs", "remove", "sort"]
 Part: TypeAlias = Literal["row", "value", "name"]  # as in csrc/core/host.h
 Patterns: TypeAlias = Value | Iterable[Value]
+Function = TypeVar("Function", bound=Callable[..., object])
 
 # What a call gives for a row depends on its operation and on the row's type, so only the public
 # functions can say.

@@ -20,7 +20,7 @@ def blocks_of(
     """Whole lines, as soon as they are there. Only a long line comes in parts."""
     job = request.job
     has_state = job.is_text and charset_named(job.call.recipe.options.encoding).route == "codec"
-    can_cut = not (job.fields or request.is_query or has_state)
+    can_cut = not (job.fields or job.is_query or has_state)
     held = bytearray()
     is_quoted = is_open = has_lf = has_cr = False
     for chunk in chunks:
@@ -56,6 +56,6 @@ def _settled_start(held: bytearray, request: Request) -> bytes:
 def _needs_lines(request: Request) -> bool:
     """Decoding whole lines is right with any line ends, and binary data has none."""
     job = request.job
-    if job.is_whole or not (job.is_text or request.is_query):
+    if job.is_whole or not (job.is_text or job.is_query):
         return False
     return bool(job.fields) or job.call.recipe.operation != "decode"

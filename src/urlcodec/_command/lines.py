@@ -27,7 +27,9 @@ _CSV_HEADER = re.compile(rf"(?:{_COLUMN_NAME}[,;])+{_COLUMN_NAME}\r?")
 
 def convert_arguments(request: Request, output: Output) -> None:
     for number, argument in enumerate(request.values, 1):
-        block = Block(request.as_bytes(argument) if request.job.is_text else os.fsencode(argument))
+        block = Block(
+            request.job.as_bytes(argument) if request.job.is_text else os.fsencode(argument)
+        )
         _write(request, output, Place(f"argument {number}", None), block, _try(request.job, block))
         if not request.whole:
             output.write(b"\n")
@@ -59,8 +61,8 @@ def _checked(blocks: Iterable[Block], request: Request, source: str) -> Iterator
     fields, delimiter = request.job.fields, request.job.delimiter.encode()
     lacks_field = False
     for number, block in enumerate(blocks):
-        if number == 0 and request.is_query and not fields:
-            first_line = request.as_text(block.data.partition(b"\n")[0])
+        if number == 0 and request.job.is_query and not fields:
+            first_line = request.job.as_text(block.data.partition(b"\n")[0])
             if _CSV_HEADER.fullmatch(first_line):
                 raise UsageError(in_source(source, f"the input starts with a CSV header; {IS_CSV}"))
         if fields and (number == 0 or lacks_field):
@@ -105,7 +107,7 @@ def _write(request: Request, output: Output, place: Place, block: Block, outcome
     """Write a block's result and give the place after it, or write what came before a problem."""
     data = block.data
     if isinstance(outcome, ValueError) or outcome.has_raw_bytes:
-        text = request.as_text(data)
+        text = request.job.as_text(data)
         problem = output.refuse_raw_byte(text, place)
         if isinstance(outcome, ValueError) and not problem:
             position = position_of(outcome)
@@ -118,15 +120,15 @@ def _write(request: Request, output: Output, place: Place, block: Block, outcome
     output.has_matched |= outcome.has_matched
     if outcome.line_count and place.line:
         place = Place(place.source, place.line + outcome.line_count)
-    return place.after(request.as_text(data[data.rfind(b"\n") + 1 :]))
+    return place.after(request.job.as_text(data[data.rfind(b"\n") + 1 :]))
 
 
 def _write_start(request: Request, output: Output, place: Place, block: Block, text: str) -> None:
     """This raises if it has an earlier problem. Only a line that is one value can be cut short."""
-    if request.values or (request.is_query and request.whole):
+    if request.values or (request.job.is_query and request.whole):
         return
-    if request.job.fields or request.is_query:
+    if request.job.fields or request.job.is_query:
         text = text[: text.rfind("\n") + 1]
     if text:
-        start = block._replace(data=request.as_bytes(text))
+        start = block._replace(data=request.job.as_bytes(text))
         _write(request, output, place, start, _try(request.job, start))

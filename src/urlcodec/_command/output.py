@@ -23,7 +23,7 @@ class Output:
         self._raw_count = 0
         self._first_raw: Place | None = None
         self._has_written = False
-        self.has_matched = not request.is_query
+        self.has_matched = not request.job.is_query
 
     def __enter__(self) -> Self:
         return self
@@ -37,13 +37,13 @@ class Output:
     def write(self, data: bytes, has_raw_bytes: bool = False) -> None:
         self._has_written = True
         if self._makes_raw_bytes or has_raw_bytes:
-            text = self._request.as_text(data)
+            text = self._request.job.as_text(data)
             if self._makes_raw_bytes and (raw := RAW_BYTE.search(text)):
                 write_all(self._file, text[: raw.start()].encode())
                 raise InputError(
                     "the next result is not valid Unicode; pass --bytes to write it as it is"
                 )
-            data = self._request.as_bytes(escape_raw_bytes(text))
+            data = self._request.job.as_bytes(escape_raw_bytes(text))
         write_all(self._file, data)
 
     def refuse_raw_byte(self, text: str, place: Place) -> tuple[int, InputError] | None:

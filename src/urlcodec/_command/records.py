@@ -7,8 +7,9 @@ from collections.abc import Iterator
 
 from .._backend import backend
 from .._base.errors import FAULTS, position_of
+from .._base.inputs import as_characters
 from .._base.lines import escaping
-from .._base.types import Result, Value
+from .._base.types import Result
 from .blocks import blocks_of
 from .output import Output
 from .problems import InputError, Place, in_source, missing_field, worded
@@ -49,7 +50,7 @@ def _records(
 
     def lines() -> Iterator[str]:
         for block in blocks_of(read_source(source, request), request, source, is_last):
-            for line in io.StringIO(request.as_text(block.data), newline="\n"):
+            for line in io.StringIO(request.job.as_text(block.data), newline="\n"):
                 taken.append(line)
                 yield line
             output.flush()
@@ -76,9 +77,7 @@ class _Editor:
         if problem := self._output.refuse_raw_byte(record, place):
             raise problem[1]
         convert = self._values if self._job.call.field_names else self._edited
-        self._output.write(
-            self._request.as_bytes(convert(place, record, fields)), not record.isascii()
-        )
+        self._output.write(self._job.as_bytes(convert(place, record, fields)), not record.isascii())
 
     def _results(
         self, place: Place, record: str, fields: list[str]
@@ -103,7 +102,7 @@ class _Editor:
         pieces = []
         done = 0
         for field, result, start, end in self._results(place, record, fields):
-            text = _as_text(result)
+            text = as_characters(result)
             self._output.has_matched |= text != field
             needs_quotes = text != field and (self._job.delimiter in text or '"' in text)
             if needs_quotes or record.startswith('"', start):
@@ -121,8 +120,7 @@ class _Editor:
         ]
         self._output.has_matched |= any(value is not None for value in values)
         line_end = record[len(record.rstrip("\r\n")) :]
-        return "\t".join(escaping("\t\r\n", _as_text(value)) for value in values) + line_end or "\n"
-
-
-def _as_text(result: Value | None) -> str:
-    return result.decode("latin-1") if isinstance(result, bytes) else result or ""
+        return (
+            "\t".join(escaping("\t\r\n", as_characters(value)) for value in values) + line_end
+            or "\n"
+        )

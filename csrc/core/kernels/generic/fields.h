@@ -7,6 +7,9 @@
 
 INLINE uint64_t bit_at(size_t place) { return (uint64_t)1 << place % BLOCK_SIZE; }
 
+// The bits before the first that is set, or all of them.
+INLINE uint64_t before_first(uint64_t bits) { return (bits - 1) & ~bits; }
+
 // The first `byte` from `from` on, or `end`.
 INLINE size_t find_in_blocks(const uint8_t *text, size_t from, size_t end, uint8_t byte) {
     for (; from < end; from += BLOCK_SIZE) {
@@ -34,8 +37,7 @@ INLINE Section mark_fragment(FieldBlock *blocks, const uint8_t *text, size_t has
 
 // Nearly every URL has a '/' in its first block, before any '='.
 INLINE bool looks_bare(const uint8_t *row, size_t size) {
-    const uint64_t equals = block_equal(row, '=');
-    if (block_equal(row, '/') & (equals - 1) & ~equals) return false;
+    if (block_equal(row, '/') & before_first(block_equal(row, '='))) return false;
     return is_bare_query((Span){row, size});
 }
 

@@ -4,9 +4,6 @@
 
 #include "fields.h"
 
-// The bits before the first that is set, or all of them.
-INLINE uint64_t before_first(uint64_t bits) { return (bits - 1) & ~bits; }
-
 // A bit for the end of a row that has `left` more bytes, if that is in this block.
 INLINE uint64_t end_bit(size_t left) { return (uint64_t)(left < BLOCK_SIZE) << left % BLOCK_SIZE; }
 

@@ -1,15 +1,13 @@
 """The fallback: the one deliberate twin of csrc/, and the plainest statement of the rules."""
 
 from collections.abc import Callable, Mapping
-from typing import TypeVar
 
 from ..._base.arrow import ArrowColumn, Column_co
 from ..._base.call import Call, PreparedCall
+from ..._base.types import Function
 from .call import PureCall
 from .codec import Codec
 from .lines import convert_lines
-
-Function = TypeVar("Function", bound=Callable[..., object])
 
 __all__ = ["Codec", "convert_lines"]
 

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from ..._base.errors import FAULTS, AmbiguousLine, place_error
-from ..._base.inputs import RAW_BYTE
+from ..._base.inputs import RAW_BYTE, as_characters
 from ..._base.lines import Block, Converted, LineJob, escaping
-from ..._base.types import Result, Value
+from ..._base.types import Result
 from .call import PureCall
 from .words import Words
 
@@ -21,8 +21,7 @@ Target = tuple[int, int, PureCall, bool]
 
 
 def convert_lines(job: LineJob, block: Block) -> Converted:
-    encoding = "utf-8" if job.is_text else "latin-1"
-    text = block.data.decode(encoding, "surrogateescape")
+    text = job.as_text(block.data)
     editor = _Editor(job, block.starts_quoted)
     output = []
     done = 0
@@ -33,7 +32,7 @@ def convert_lines(job: LineJob, block: Block) -> Converted:
             place_error(error, done)
             raise
         done += len(line)
-    data = "".join(output).encode(encoding, "surrogateescape")
+    data = job.as_bytes("".join(output))
     return Converted(data, text.count("\n"), editor.has_matched, bool(RAW_BYTE.search(text)))
 
 
@@ -43,7 +42,6 @@ class _Editor:
         self._recipe = job.call.recipe
         self._call = PureCall(job.call)
         self._other = PureCall(job.other) if job.other else None
-        self._is_query = self._recipe.operation in ("params", "remove")
         self._is_quoted = starts_quoted
         self.has_matched = False
 
@@ -61,7 +59,7 @@ class _Editor:
         ]
         self.has_matched |= any(value is not None for value in values)
         separator = "" if job.is_whole and len(values) == 1 else "\t"
-        printed = "\t".join(escaping(separator, _as_text(value)) for value in values)
+        printed = "\t".join(escaping(separator, as_characters(value)) for value in values)
         printed += line[len(content) :]
         return printed if printed or job.is_whole else "\n"  # or a last line would vanish
 
@@ -70,8 +68,8 @@ class _Editor:
         done = 0
         for start, end, call, is_word in targets:
             text = line[start:end]
-            result = _as_text(self._run(call, text, start))
-            self.has_matched |= self._is_query and result != text
+            result = as_characters(self._run(call, text, start))
+            self.has_matched |= self._job.is_query and result != text
             if is_word and not result:
                 result = "".join(text.partition("=")[:2])
             pieces += [
@@ -93,7 +91,7 @@ class _Editor:
         job = self._job
         if job.fields:
             yield from self._fields(line)
-        elif job.is_whole or not self._is_query:
+        elif job.is_whole or not job.is_query:
             yield from self._value(line, 0, len(line))
         elif not self._recipe.options.bare_query:
             yield from self._words(line)
@@ -104,7 +102,7 @@ class _Editor:
 
     def _value(self, line: str, start: int, end: int) -> Iterator[Target]:
         """For a field, or whatever else is exactly one value."""
-        if self._is_query:
+        if self._job.is_query:
             is_quoted = end - start >= 2 and line[start] == line[end - 1] and line[start] in "\"'"
             yield start + is_quoted, end - is_quoted, self._call, False
         elif self._other and (self._is_quoted or '"' in line[:end]):
@@ -147,7 +145,7 @@ class _Editor:
 
     def _ends_in_wanted_value(self, url: str) -> bool:
         if self._recipe.operation == "remove":
-            return not _as_text(self._run(self._call, url, 0)).endswith(" ")
+            return not as_characters(self._run(self._call, url, 0)).endswith(" ")
         with suppress(*FAULTS):  # which the value itself then meets again
             return bool(self._run(self._call, url, 0) != self._run(self._call, url + "x", 0))
         return False
@@ -155,7 +153,3 @@ class _Editor:
 
 def _as_mark(found: re.Match[str]) -> str:
     return chr(int(found[1], 16)) if found[1] else found[2] or found[3]
-
-
-def _as_text(result: Value | None) -> str:
-    return result.decode("latin-1") if isinstance(result, bytes) else result or ""

@@ -7,6 +7,7 @@ from typing import AnyStr
 
 from ..._base.call import Call
 from ..._base.errors import FAULTS, place_error
+from ..._base.inputs import as_characters
 from ..._base.options import Options
 from ..._base.recipe import OPERATIONS
 from ..._base.types import Value
@@ -55,7 +56,7 @@ class Queries:
 
     def remove(self, url: AnyStr) -> AnyStr:
         judge = partial(self.judge, isinstance(url, str))
-        return _like(url, clean(_as_text(url), self._call.recipe, judge))
+        return _like(url, clean(as_characters(url), self._call.recipe, judge))
 
     def judge(self, is_text: bool, written: str, level: int, uses_star: bool) -> Verdict:
         """A name in a URL inside another may be escaped once more for each level."""
@@ -73,7 +74,7 @@ class Queries:
         return "other"
 
     def sort(self, url: AnyStr) -> AnyStr:
-        text = _as_text(url)
+        text = as_characters(url)
         for opener, start, end in sections_of(text, self._options):
             pairs = [
                 (self._respell(name), self._respell(value))
@@ -102,7 +103,7 @@ class Queries:
     def _fields(self, url: AnyStr) -> Iterator[tuple[int, AnyStr, int, AnyStr]]:
         """Each name and value as written, after the place where it starts."""
         separator, equals = _like(url, "&"), _like(url, "=")
-        for _, start, end in sections_of(_as_text(url), self._options):
+        for _, start, end in sections_of(as_characters(url), self._options):
             for field in url[start:end].split(separator):
                 if field:
                     name, _, value = field.partition(equals)
@@ -115,10 +116,6 @@ class Queries:
         except FAULTS as error:
             place_error(error, start)
             raise
-
-
-def _as_text(url: Value) -> str:
-    return url if isinstance(url, str) else url.decode("latin-1")
 
 
 def _like(url: AnyStr, text: str) -> AnyStr:

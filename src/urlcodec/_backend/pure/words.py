@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from .sections import is_bare
 
 _PATH = r"\\?/"
-_SCHEME = rf"[A-Za-z]++:{_PATH}"
-_URL = re.compile(f"{_PATH}|{_SCHEME}")
+_SCHEME = re.compile(rf"[A-Za-z]++:{_PATH}")
+_URL = re.compile(f"{_PATH}|{_SCHEME.pattern}")
 _ANCHOR = re.compile("[?#;=]")
 _BREAK = re.compile('[ \t"]')
 _UP_TO_LAST_BREAK = re.compile('.*[ \t"]', re.DOTALL)
@@ -250,7 +250,7 @@ class Words:
         label = found[0].lower() if found else ""
         if "/" not in label and ("refer" in label or label == "ref"):
             return True
-        if not re.compile(_SCHEME).match(self._line, start):
+        if not _SCHEME.match(self._line, start):
             return False
         if _WORD_OF_PATH.search(self._line, start - len(before), start):
             return True
